@@ -1,0 +1,55 @@
+"""The options and the table printing that the study commands share."""
+
+import argparse
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+
+def add_study_options(parser: argparse.ArgumentParser, study: str) -> None:
+    """Add --out, --seed and --jobs."""
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("results", study),
+        metavar="DIR",
+        help="folder for the CSV files and figures (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--seed", type=_seed, default=0, metavar="N", help="random seed (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--jobs",
+        type=_jobs,
+        metavar="N",
+        help="cells to run at once, or -1 for one per CPU (default: 1)",
+    )
+
+
+def positive_int(text: str) -> int:
+    """Parse a count, as an argparse ``type``."""
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0 up, not {text!r}")
+    return int(text)
+
+
+def _jobs(text: str) -> int:
+    return -1 if text == "-1" else positive_int(text)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, labels: int = 1) -> None:
+    """Print formatted values in columns: the first `labels` to the left, the rest to the right."""
+    lines = [header, *rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        fields = [
+            text.ljust(width) if index < labels else text.rjust(width)
+            for index, (text, width) in enumerate(zip(line, widths, strict=True))
+        ]
+        print("  ".join(fields).rstrip())
