@@ -1,0 +1,222 @@
+"""Activations as layers: fixed, with learned parameters, randomised and gated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import fastact as fa
+from fastact.nn.initialization import variance_preserving_gain
+from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape
+
+Pair: TypeAlias = tuple[Callable[[Array], ArrayLike], Callable[[Array], ArrayLike]]
+#: A catalogue name or entry, or a user's (value, derivative).
+Function: TypeAlias = "str | fa.Activation | Pair"
+
+_REDUCTIONS = ("logsumexp", "softmax_cross_entropy")
+# These divide by their parameter, so training must keep it away from zero.
+_MINIMA = {("softplus", "beta"): 1e-2, ("celu", "alpha"): 1e-2}
+
+
+class UserFunction:
+    """A (value, derivative) pair, called like a catalogue entry."""
+
+    kind = "elementwise"
+
+    def __init__(self, pair: Pair):
+        self.value, self.derivative = pair
+        self.name = getattr(self.value, "__name__", "custom")
+
+    def __call__(self, x: Array, out: Array | None = None) -> Array:
+        if out is None:
+            out = np.empty_like(x)
+        out[...] = self.value(x)
+        return out
+
+    def backward(self, x: Array, dy: Array, out: Array) -> None:
+        np.multiply(dy, self.derivative(x), out=out)
+
+
+def is_pair(candidate: object) -> bool:
+    """Two catalogue entries are two activations, not a value and its derivative."""
+    return (
+        isinstance(candidate, tuple)
+        and len(candidate) == 2
+        and all(map(callable, candidate))
+        and not isinstance(candidate[1], fa.Activation)
+    )
+
+
+def resolve(function: Any) -> Any:
+    """The catalogue entry, or its likeness, that a `Function` stands for."""
+    if isinstance(function, str | fa.Activation):
+        return fa.get(function)
+    if is_pair(function):
+        return UserFunction(function)
+    raise TypeError(
+        "an activation is a catalogue name or entry, or a tuple of two functions "
+        f"(value, derivative), not {function!r}"
+    )
+
+
+class ActivationLayer(Layer):
+    """A layer that applies an activation."""
+
+    name: str
+    #: How many input channels make one output channel.
+    inputs_per_output = 1
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"
+
+    def curve(self, x: ArrayLike) -> Array:
+        """The present shape at the points `x`: one column, or one per channel if they differ."""
+        values = [parameter.value for parameter in getattr(self, "parameters", {}).values()]
+        channels = max((value.size for value in values), default=1)
+        points = np.asarray(x, values[0].dtype if values else np.float64)
+        grid = np.repeat(points.reshape(-1, 1), channels, axis=1)
+        y, dy, dx = (np.empty_like(grid) for _ in range(3))
+        for call in self.bind(Buffers(grid, y, dy, dx, training=False)).forward:
+            call()
+        return y
+
+
+class Fixed(ActivationLayer):
+    """An element-wise activation, or a row-wise one over the last axis, with nothing to learn."""
+
+    def __init__(self, function: Function):
+        self.function = resolve(function)
+        self.name = self.function.name
+        if self.name in _REDUCTIONS:
+            raise ValueError(f"{self.name} reduces a row to one number, so it cannot be a layer")
+        if is_gate(self.function):
+            raise ValueError(f"{self.name} halves its input: write Gated({self.name!r})")
+
+    def gain(self) -> float:
+        elementwise = self.function.kind == "elementwise"
+        return variance_preserving_gain(self.function) if elementwise else 1.0
+
+    def bind(self, buffers: Buffers) -> Calls:
+        x, y, dy, dx, _ = buffers
+        function = self.function
+        if hasattr(function, "backward_from_output"):
+            backward = partial(function.backward_from_output, y, dy, out=dx)
+        else:
+            backward = partial(function.backward, x, dy, out=dx)
+        return Calls([partial(function, x, out=y)], [backward])
+
+
+class Learnable(ActivationLayer):
+    """A catalogue activation whose parameter is learned: one value, or one per channel.
+
+    It starts from the activation's default, or from the value given to `with_params`.
+    """
+
+    def __init__(self, function: str | fa.Activation, *, per_channel: bool = False):
+        self.function = resolve(function)
+        self.name = self.function.name
+        self.per_channel = per_channel
+        if not getattr(self.function, "learnable", ()):
+            choices = ", ".join(name for name, entry in fa.catalog.items() if entry.learnable)
+            raise ValueError(
+                f"{self.name} has no parameter to learn; use Parametric({self.name!r}), "
+                f"or one of {choices}"
+            )
+
+    def gain(self) -> float:
+        start = {name: np.mean(self.function.defaults[name]) for name in self.function.learnable}
+        return variance_preserving_gain(partial(self.function, **start))
+
+    def build(self, setup: Setup) -> Shape:
+        shape = setup.input_shape[-1:] if self.per_channel else ()
+        self.parameters = {
+            name: Parameter(
+                np.broadcast_to(self.function.defaults[name], shape),
+                minimum=_MINIMA.get((self.name, name)),
+            )
+            for name in self.function.learnable
+        }
+        return setup.input_shape
+
+    def bind(self, buffers: Buffers) -> Calls:
+        x, y, dy, dx, _ = buffers
+        values = {name: parameter.value for name, parameter in self.parameters.items()}
+
+        def parameter_gradients() -> None:
+            for name, gradient in self.function.param_grads(x, dy, **values).items():
+                self.parameters[name].gradient[...] = gradient
+
+        return Calls(
+            [partial(self.function, x, out=y, **values)],
+            [partial(self.function.backward, x, dy, out=dx, **values)],
+            [parameter_gradients],
+        )
+
+
+class RReLU(ActivationLayer):
+    """A leaky rectifier with slopes drawn from [lower, upper] in training, and their mean after."""
+
+    name = "rrelu"
+
+    def __init__(self, lower: float = 1 / 8, upper: float = 1 / 3):
+        self._inference = Fixed(fa.rrelu.with_params(lower=lower, upper=upper))
+
+    def gain(self) -> float:
+        return self._inference.gain()
+
+    def build(self, setup: Setup) -> Shape:
+        self.rng = np.random.default_rng(setup.rng.integers(2**63))
+        return setup.input_shape
+
+    def bind(self, buffers: Buffers) -> Calls:
+        if not buffers.training:
+            return self._inference.bind(buffers)
+        x, y, dy, dx, _ = buffers
+        slopes = np.empty_like(x)
+        sample = self._inference.function.sample
+        return Calls(
+            [
+                lambda: np.copyto(slopes, sample(x.shape, self.rng)),
+                partial(fa.prelu, x, slopes, out=y),
+            ],
+            [partial(fa.prelu.backward, x, dy, slopes, out=dx)],
+        )
+
+
+def is_gate(function: Any) -> bool:
+    return bool(function.kind == "gated" or function is fa.glu)
+
+
+class Gated(ActivationLayer):
+    """glu, or reglu, geglu or swiglu with the first half of the channels as the gate."""
+
+    inputs_per_output = 2
+
+    def __init__(self, function: str | fa.Activation):
+        self.function = resolve(function)
+        self.name = self.function.name
+        if not is_gate(self.function):
+            raise ValueError(f"{self.name} is not a gated activation")
+
+    def gain(self) -> float:
+        return 1.0
+
+    def build(self, setup: Setup) -> Shape:
+        *leading, channels = setup.input_shape
+        if channels % 2:
+            raise ValueError(f"{self.name} needs an even number of channels, not {channels}")
+        return (*leading, channels // 2)
+
+    def bind(self, buffers: Buffers) -> Calls:
+        x, y, dy, dx, _ = buffers
+        halved = self.function.kind == "gated"
+        inputs = np.split(x, 2, axis=-1) if halved else [x]
+        gradients = tuple(np.split(dx, 2, axis=-1)) if halved else dx
+        return Calls(
+            [partial(self.function, *inputs, out=y)],
+            [partial(self.function.backward, *inputs, dy, out=gradients)],
+        )

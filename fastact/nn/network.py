@@ -1,0 +1,182 @@
+"""A sequence of layers over one flat parameter vector."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from fastact.nn.builders import ActivationLike, activation_layer
+from fastact.nn.dense import Dense, SparseRows
+from fastact.nn.layer import (
+    Array,
+    Buffers,
+    Call,
+    Calls,
+    Layer,
+    Parameter,
+    Setup,
+    Shape,
+    aligned_copy,
+    aligned_empty,
+    positive_integer,
+)
+
+# Inference works on batches of about this many values a layer, which stay in cache.
+_INFERENCE_VALUES = 2**17
+_MIN_INFERENCE_ROWS = 32
+
+
+def is_sparse(data: object) -> bool:
+    """A sparse matrix can exist only if its owner has imported SciPy."""
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(data))
+
+
+class Network:
+    """Layers applied in order. Anything in `layers` that is not a layer names an activation.
+
+    `input_shape` is that of one sample, channels last. `values` holds every parameter and
+    `gradients` every gradient; the first `decaying` entries are those under the L2 penalty.
+    """
+
+    def __init__(
+        self,
+        layers: Sequence[Layer | ActivationLike],
+        input_shape: int | Shape,
+        *,
+        dtype: DTypeLike = np.float32,
+        seed: int | np.random.Generator | None = None,
+    ):
+        self.dtype = np.dtype(dtype)
+        if self.dtype not in (np.float32, np.float64):
+            raise ValueError(f"a network computes in float32 or float64, not {self.dtype}")
+        if not layers:
+            raise ValueError("a network needs at least one layer")
+        self.layers = [it if isinstance(it, Layer) else activation_layer(it) for it in layers]
+        sizes = input_shape if isinstance(input_shape, Sequence) else (input_shape,)
+        #: Of one sample: the input, then each layer's output.
+        self.shapes = [tuple(positive_integer("an input size", size) for size in sizes)]
+        self._build(np.random.default_rng(seed))
+
+        ordered = self.parameters
+        self.decaying = sum(parameter.value.size for parameter in ordered if parameter.decays)
+        flat = [parameter.value.ravel() for parameter in ordered]
+        self.values: Array = np.concatenate([np.empty(0), *flat], dtype=self.dtype)
+        self._link()
+
+    def _build(self, rng: np.random.Generator) -> None:
+        gains = [layer.gain() for layer in self.layers]
+        for index, layer in enumerate(self.layers):
+            if hasattr(layer, "parameters"):
+                raise ValueError(f"{layer!r} is already part of a network; make a new one")
+            layer.parameters = {}
+            gain = next((gain for gain in gains[index + 1 :] if gain is not None), 1.0)
+            self.shapes.append(layer.build(Setup(self.shapes[-1], rng, gain)))
+
+    def _link(self) -> None:
+        """Make every parameter a view of the flat vectors."""
+        self.values = aligned_copy(self.values)
+        self.gradients = aligned_empty(self.values.shape, self.dtype)
+        self.gradients.fill(0)
+        start = 0
+        for parameter in self.parameters:
+            shape, stop = parameter.value.shape, start + parameter.value.size
+            parameter.value = self.values[start:stop].reshape(shape)
+            parameter.gradient = self.gradients[start:stop].reshape(shape)
+            start = stop
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._link()
+
+    def __repr__(self) -> str:
+        return f"Network({self.layers}, input_shape={self.shapes[0]})"
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        """In their order in `values`."""
+        every = [parameter for layer in self.layers for parameter in layer.parameters.values()]
+        return sorted(every, key=lambda parameter: not parameter.decays)
+
+    def check_inputs(self, inputs: Any) -> Any:
+        """`inputs` as an array or CSR matrix of real samples, in its own dtype."""
+        data = inputs.tocsr() if is_sparse(inputs) else np.asarray(inputs)
+        if data.dtype.kind not in "biuf":
+            raise TypeError(f"inputs must be real numbers, not {data.dtype}")
+        if data.shape[1:] != self.shapes[0]:
+            expected = ", ".join(map(str, self.shapes[0]))
+            raise ValueError(f"inputs must have shape (samples, {expected}), not {data.shape}")
+        return data
+
+    def inference_batches(self, samples: int) -> Iterator[slice]:
+        """Slices over `samples` rows, short enough for memory not to grow with the data."""
+        widest = max(map(math.prod, self.shapes[1:]))
+        rows = max(_MIN_INFERENCE_ROWS, _INFERENCE_VALUES // widest)
+        return (slice(start, min(start + rows, samples)) for start in range(0, samples, rows))
+
+    def predict(self, inputs: Any) -> Array:
+        """The last layer's outputs. Safe to call from several threads at once."""
+        data = self.check_inputs(inputs)
+        result = np.empty((data.shape[0], *self.shapes[-1]), self.dtype)
+        work = None
+        for rows in self.inference_batches(len(result)):
+            if work is None or work.rows != rows.stop - rows.start:
+                work = Workspace(self, rows.stop - rows.start, sparse=is_sparse(data))
+            work.load(data[rows])
+            for call in work.forward:
+                call()
+            result[rows] = work.outputs[-1]
+        return result
+
+
+class Workspace:
+    """A network's buffers for one batch size, and its layers' calls on them.
+
+    Layer i reads `outputs[i]` and writes `outputs[i + 1]`, so `outputs[0]` is the input and an
+    activation's `outputs[i]` are its pre-activations. `gradients[i]` goes with `outputs[i]`.
+    """
+
+    def __init__(
+        self, network: Network, rows: int, *, training: bool = False, sparse: bool = False
+    ):
+        self.rows = rows
+        shapes = [(rows, *shape) for shape in network.shapes]
+        if sparse:
+            shapes[0] = (rows, 0)
+        self.outputs = [aligned_empty(shape, network.dtype) for shape in shapes]
+        self.gradients = [aligned_empty(shape, network.dtype) for shape in shapes]
+        self._sparse_rows = SparseRows() if sparse else None
+        self._calls = [self._bind(i, layer, training) for i, layer in enumerate(network.layers)]
+        self.forward = [call for calls in self._calls for call in calls.forward]
+
+    def _bind(self, index: int, layer: Layer, training: bool) -> Calls:
+        x, y = self.outputs[index : index + 2]
+        dx, dy = self.gradients[index : index + 2]
+        if index > 0 or self._sparse_rows is None:
+            return layer.bind(Buffers(x, y, dy, dx, training))
+        if not isinstance(layer, Dense) or y.ndim != 2:
+            raise TypeError(f"sparse inputs need a Dense first layer, not {layer!r}")
+        return layer.bind_sparse(self._sparse_rows, y, dy)
+
+    def load(self, inputs: Any) -> None:
+        if self._sparse_rows is None:
+            self.outputs[0][...] = inputs
+        else:
+            self._sparse_rows.matrix = inputs.astype(self.outputs[0].dtype, copy=False)
+
+    def backward(self, *, to_parameters: bool, to_input: bool) -> list[Call]:
+        """The calls that carry `gradients[-1]` back."""
+        if to_input and self._sparse_rows is not None:
+            raise TypeError("gradients with respect to the input need dense inputs")
+        result: list[Call] = []
+        for index, calls in reversed(list(enumerate(self._calls))):
+            if to_parameters:
+                result += calls.parameter_gradients
+            if to_input or index > 0:
+                result += calls.input_gradient
+        return result

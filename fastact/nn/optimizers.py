@@ -1,0 +1,93 @@
+"""Optimisers: each updates the whole flat parameter vector in one kernel call."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from fastact._core import Form
+from fastact.nn.layer import Array, Call, aligned_copy
+
+_adam_step = Form("adam_step")
+_momentum_step = Form("momentum_step")
+_nesterov_step = Form("nesterov_step")
+
+
+def _fraction(name: str, value: float) -> float:
+    if not 0 <= value <= 1:
+        raise ValueError(f"{name} must be from 0 to 1, not {value!r}")
+    return float(value)
+
+
+class Optimizer(ABC):
+    """Holds the state of one network's training. `learning_rate` may change between steps."""
+
+    def __init__(self, learning_rate: float):
+        if not 0 < learning_rate < math.inf:
+            raise ValueError(f"learning_rate must be positive, not {learning_rate!r}")
+        self.learning_rate = float(learning_rate)
+        self._moments: list[Array] = []
+
+    def _moments_for(self, values: Array, count: int) -> list[Array]:
+        if not self._moments:
+            self._moments = [aligned_copy(np.zeros_like(values)) for _ in range(count)]
+        elif (self._moments[0].shape, self._moments[0].dtype) != (values.shape, values.dtype):
+            raise ValueError("this optimiser holds another network's state; make a new one")
+        return self._moments
+
+    @abstractmethod
+    def bind(self, values: Array, gradients: Array) -> Call:
+        """A call that takes one step, in place."""
+
+
+class SGD(Optimizer):
+    """Stochastic gradient descent with momentum, plain or Nesterov's."""
+
+    def __init__(self, learning_rate: float = 0.01, momentum: float = 0.9, nesterov: bool = False):
+        super().__init__(learning_rate)
+        self.momentum = _fraction("momentum", momentum)
+        self.nesterov = nesterov
+
+    def bind(self, values: Array, gradients: Array) -> Call:
+        (velocity,) = self._moments_for(values, 1)
+        kernel = _nesterov_step if self.nesterov else _momentum_step
+        out = (values, velocity)
+        return lambda: kernel(
+            values, gradients, velocity, self.learning_rate, self.momentum, out=out
+        )
+
+
+class Adam(Optimizer):
+    """Kingma and Ba, "Adam: A Method for Stochastic Optimization".
+
+    As in scikit-learn and Keras, `epsilon` is added before the bias correction.
+    """
+
+    def __init__(
+        self,
+        learning_rate: float = 1e-3,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        epsilon: float = 1e-8,
+    ):
+        super().__init__(learning_rate)
+        if not (0 <= beta1 < 1 and 0 <= beta2 < 1):
+            raise ValueError(f"beta1 and beta2 must be in [0, 1), not {beta1!r} and {beta2!r}")
+        if not epsilon > 0:
+            raise ValueError(f"epsilon must be positive, not {epsilon!r}")
+        self.beta1, self.beta2, self.epsilon = float(beta1), float(beta2), float(epsilon)
+        self.steps = 0
+
+    def bind(self, values: Array, gradients: Array) -> Call:
+        mean, square = self._moments_for(values, 2)
+        beta1, beta2, epsilon = self.beta1, self.beta2, self.epsilon
+        out = (values, mean, square)
+
+        def step() -> None:
+            self.steps = steps = self.steps + 1
+            size = self.learning_rate * math.sqrt(1 - beta2**steps) / (1 - beta1**steps)
+            _adam_step(values, gradients, mean, square, size, beta1, beta2, epsilon, out=out)
+
+        return step
