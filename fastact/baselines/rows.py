@@ -1,0 +1,196 @@
+"""The row-wise forms."""
+
+import numpy as np
+
+from fastact.baselines._arrays import Array, Out, into, positive_part
+from fastact.baselines.smooth import sigmoid
+
+Axis = int | tuple[int, ...] | None
+
+
+def _shifted(x: Array, axis: Axis, scale: float, mask: Out, out: Out) -> Array:
+    """z − max(z), for z = scale·x + mask."""
+    if scale != 1:
+        x = out = np.multiply(x, scale, out=out)
+    if mask is not None:
+        if mask.dtype == bool:
+            # A mask is small and broadcasts, so adding it beats selecting with it.
+            mask = np.where(mask, 0, -np.inf).astype(x.dtype)
+        x = out = np.add(x, mask, out=out)
+    shifted: Array = np.subtract(x, x.max(axis, keepdims=True), out=out)
+    return shifted
+
+
+def softmax(
+    x: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
+) -> Array:
+    t = _shifted(x, axis, scale, mask, out)
+    np.exp(t, out=t)
+    t /= t.sum(axis, keepdims=True)
+    return t
+
+
+def _scaled(gradient: Array, scale: float) -> Array:
+    if scale != 1:
+        gradient *= scale
+    return gradient
+
+
+def softmax_from_output(
+    y: Array, dy: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
+) -> Array:
+    t: Array = y * dy
+    np.subtract(dy, t.sum(axis, keepdims=True), out=t)
+    return _scaled(np.multiply(t, y, out=into(out, t)), scale)
+
+
+def softmax_backward(
+    x: Array, dy: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
+) -> Array:
+    y = softmax(x, axis, scale=scale, mask=mask)
+    return softmax_from_output(y, dy, axis, scale=scale, out=into(out, y))
+
+
+def log_softmax(
+    x: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
+) -> Array:
+    t = _shifted(x, axis, scale, mask, out)
+    t -= np.log(np.exp(t).sum(axis, keepdims=True))
+    return t
+
+
+def _log_softmax_gradient(
+    probabilities: Array, dy: Array, axis: Axis, scale: float, mask: Out, out: Out
+) -> Array:
+    if mask is not None and mask.dtype == bool:
+        dy = dy * mask
+    probabilities *= dy.sum(axis, keepdims=True)
+    return _scaled(np.subtract(dy, probabilities, out=into(out, probabilities)), scale)
+
+
+def log_softmax_from_output(
+    y: Array, dy: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
+) -> Array:
+    return _log_softmax_gradient(np.exp(y), dy, axis, scale, mask, out)
+
+
+def log_softmax_backward(
+    x: Array, dy: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
+) -> Array:
+    probabilities = softmax(x, axis, scale=scale, mask=mask)
+    return _log_softmax_gradient(probabilities, dy, axis, scale, mask, out)
+
+
+def _exponentials(x: Array, axis: Axis, out: Out = None) -> tuple[Array, Array, Array]:
+    """exp(x − max), its sum and the maximum, with the axis kept."""
+    largest = x.max(axis, keepdims=True)
+    t = np.subtract(x, largest, out=out)
+    np.exp(t, out=t)
+    return t, t.sum(axis, keepdims=True), largest
+
+
+def logsumexp(x: Array, axis: Axis = None, *, keepdims: bool = False, out: Out = None) -> Array:
+    _, total, largest = _exponentials(x, axis)
+    if not keepdims:
+        total, largest = total.squeeze(axis), largest.squeeze(axis)
+    return np.add(np.log(total), largest, out=into(out, total))
+
+
+def logsumexp_backward(
+    x: Array, dy: Array, axis: Axis = None, *, keepdims: bool = False, out: Out = None
+) -> Array:
+    t, total, _ = _exponentials(x, axis, out)
+    t *= np.reshape(dy, total.shape) / total
+    return t
+
+
+def sparsemax(x: Array, axis: int = -1, *, out: Out = None) -> Array:
+    """The threshold is the largest of (sum of the k greatest − 1)/k."""
+    sums = np.sort(np.moveaxis(x, axis, -1))[..., ::-1].cumsum(-1)
+    sums -= 1
+    sums /= np.arange(1, sums.shape[-1] + 1, dtype=x.dtype)
+    t = np.subtract(x, np.expand_dims(sums.max(-1), axis), out=out)
+    return positive_part(t, t)
+
+
+def sparsemax_backward(x: Array, dy: Array, axis: int = -1, *, out: Out = None) -> Array:
+    support = (sparsemax(x, axis) > 0).astype(x.dtype)
+    t: Array = dy * support
+    t -= t.sum(axis, keepdims=True) / support.sum(axis, keepdims=True)
+    return np.multiply(t, support, out=into(out, t))
+
+
+def _known_labels(labels: Array, ignore_index: int | None) -> tuple[Array, Out]:
+    """Labels that can index, and which rows count, if some do not."""
+    if ignore_index is None:
+        return labels, None
+    counted = labels != ignore_index
+    return labels * counted, counted
+
+
+def cross_entropy(
+    logits: Array,
+    labels: Array,
+    axis: int = -1,
+    *,
+    ignore_index: int | None = None,
+    out: Out = None,
+) -> Array:
+    labels, counted = _known_labels(labels, ignore_index)
+    chosen = np.take_along_axis(logits, np.expand_dims(labels, axis), axis).squeeze(axis)
+    loss = logsumexp(logits, axis, out=out)
+    loss -= chosen
+    if counted is not None:
+        loss *= counted
+    return loss
+
+
+def cross_entropy_with_grad(
+    logits: Array,
+    labels: Array,
+    axis: int = -1,
+    *,
+    ignore_index: int | None = None,
+    out: tuple[Out, Out] = (None, None),
+) -> tuple[Array, Array]:
+    labels, counted = _known_labels(labels, ignore_index)
+    index = np.expand_dims(labels, axis)
+    chosen = np.take_along_axis(logits, index, axis)
+    gradient, total, largest = _exponentials(logits, axis, out[1])
+    gradient /= total
+    np.put_along_axis(gradient, index, np.take_along_axis(gradient, index, axis) - 1, axis)
+    largest -= chosen
+    loss = np.add(np.log(total).squeeze(axis), largest.squeeze(axis), out=out[0])
+    if counted is not None:
+        loss *= counted
+        gradient *= np.expand_dims(counted, axis)
+    return loss, gradient
+
+
+def cross_entropy_backward(
+    logits: Array,
+    labels: Array,
+    dy: Array,
+    axis: int = -1,
+    *,
+    ignore_index: int | None = None,
+    out: Out = None,
+) -> Array:
+    _, gradient = cross_entropy_with_grad(logits, labels, axis, ignore_index=ignore_index)
+    return np.multiply(gradient, np.expand_dims(dy, axis), out=into(out, gradient))
+
+
+def glu(x: Array, axis: int = -1, *, out: Out = None) -> Array:
+    value, gate = np.split(x, 2, axis)
+    t = sigmoid(gate)
+    return np.multiply(t, value, out=into(out, t))
+
+
+def glu_backward(x: Array, dy: Array, axis: int = -1, *, out: Out = None) -> Array:
+    value, gate = np.split(x, 2, axis)
+    t = sigmoid(gate)
+    dvalue = t * dy
+    np.subtract(1, t, out=t)
+    t *= dvalue
+    t *= value
+    return np.concatenate([dvalue, t], axis, out=out)
