@@ -1,0 +1,343 @@
+/* Written by generate_coefficients.py. Polynomials start with the constant term. */
+#if PRECISION == 32
+#define NATURAL_RATE ((exp_rate){0x1p+0f, 0x1.715476p+0f, 0x1.62e4p-1f, 0x1.7f7d1cp-20f})
+#define GAUSSIAN_RATE ((exp_rate){-0x1p-1f, -0x1.715476p-1f, -0x1.62e4p+0f, -0x1.7f7d1cp-19f})
+#define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36dap+3f, 0x1.549446p-16f})
+#define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18c4p-1f, -0x1.75f98ep-18f})
+#define GELU_TANH_OFFSET_HIGH (0x1.65d2p+4f)
+#define GELU_TANH_OFFSET_LOW (0x1.7b767cp-14f)
+#define HYTANA_OFFSET_HIGH (0x1.ebp-2f)
+#define HYTANA_OFFSET_LOW (-0x1.033d92p-14f)
+#define GELU_MINIMUM (-0x1.80eadp-1f)
+#define GELU_TANH_MINIMUM (-0x1.81429ep-1f)
+#define HYTANA_MINIMUM (-0x1.22d7a6p+0f)
+#define SWISH_MINIMUM (-0x1.474972p+0f)
+#define MISH_MINIMUM (-0x1.31432cp+0f)
+ALIGNED UNUSED static const real EXPM1_SERIES[] = {0x1.fffffep-2f, 0x1.5554aep-3f, 0x1.555724p-5f,
+                                                   0x1.1228e8p-7f, 0x1.6b635cp-10f};
+ALIGNED UNUSED static const real SIN_SERIES[] = {-0x1.555544p-3f, 0x1.110d9ap-7f, -0x1.9f37dep-13f,
+                                                 0x1.5ab832p-19f};
+ALIGNED UNUSED static const real TANH_SHRINK_SERIES[] = {
+    0x1.555556p-2f, -0x1.11112ap-3f, 0x1.ba1a6cp-5f, -0x1.65f9fp-6f,
+    0x1.1e8924p-7f, -0x1.ac1dbcp-9f, 0x1.f88bep-11f, -0x1.40cec4p-13f};
+ALIGNED UNUSED static const real CELU_GRADIENT_SERIES[] = {
+    -0x1.fffffep-2f, -0x1.555558p-2f, -0x1.00005cp-3f,  -0x1.111072p-5f,
+    -0x1.c6e642p-8f, -0x1.38303p-10f, -0x1.76b196p-13f, -0x1.7313dp-16f};
+ALIGNED UNUSED static const real PI_PARTS[] = {0x1.921fb6p+1f, -0x1.777a5cp-24f, -0x1.ee59dap-49f};
+ALIGNED UNUSED static const real ERFC_NUMERATOR[] = {
+    -0x1.cef754p-2f, -0x1.ec37d6p-3f, -0x1.fb567ep-5f, -0x1.ac2d7p-8f, 0x1.b1c66p-16f};
+ALIGNED UNUSED static const real ERFC_DENOMINATOR[] = {
+    0x1p+0f, 0x1.aae3a6p-1f, 0x1.57f9fp-2f, 0x1.23a554p-4f, 0x1.bcc2eap-8f, -0x1.1a41aap-18f};
+#if HAS_TABLES
+ALIGNED UNUSED static const real EXP_POWERS[] = {
+    0x1p+0f,        0x1.059b0ep+0f, 0x1.0b5586p+0f, 0x1.11301ep+0f, 0x1.172b84p+0f, 0x1.1d4874p+0f,
+    0x1.2387a6p+0f, 0x1.29e9ep+0f,  0x1.306fep+0f,  0x1.371a74p+0f, 0x1.3dea64p+0f, 0x1.44e086p+0f,
+    0x1.4bfdaep+0f, 0x1.5342b6p+0f, 0x1.5ab07ep+0f, 0x1.6247ecp+0f, 0x1.6a09e6p+0f, 0x1.71f75ep+0f,
+    0x1.7a1148p+0f, 0x1.82589ap+0f, 0x1.8ace54p+0f, 0x1.93737cp+0f, 0x1.9c4918p+0f, 0x1.a5503cp+0f,
+    0x1.ae89fap+0f, 0x1.b7f77p+0f,  0x1.c199bep+0f, 0x1.cb720ep+0f, 0x1.d5818ep+0f, 0x1.dfc974p+0f,
+    0x1.ea4afap+0f, 0x1.f50766p+0f};
+ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {
+    0x0p+0f,          -0x1.947414p-25f, 0x1.8d96d4p-25f,  -0x1.dda2fcp-25f, -0x1.9c0c22p-27f,
+    -0x1.a2fbb2p-25f, 0x1.964904p-25f,  -0x1.2b0dbcp-25f, 0x1.125002p-25f,  -0x1.cde8cep-26f,
+    0x1.370be4p-25f,  0x1.336de2p-30f,  -0x1.0a355p-25f,  -0x1.c541b4p-26f, -0x1.00d8acp-27f,
+    -0x1.6cb284p-25f, 0x1.26055cp-26f,  0x1.8b2bb8p-26f,  -0x1.05cb44p-25f, -0x1.1c2142p-26f,
+    0x1.67a1cap-28f,  -0x1.348e56p-25f, 0x1.a3b5e4p-28f,  -0x1.0b7ec8p-25f, -0x1.f9c304p-27f,
+    -0x1.e4c886p-26f, -0x1.6961b4p-28f, -0x1.b5151ep-28f, -0x1.a5217cp-28f, -0x1.ab7132p-26f,
+    0x1.61428ep-28f,  -0x1.2ad5f8p-27f};
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.000088p-1f, 0x1.55558ap-3f};
+ALIGNED UNUSED static const real LOG1P_PIECES[] = {
+    -0x1.fffff6p-2f, -0x1.fffe76p-2f, -0x1.fff42ap-2f, -0x1.ffda9ap-2f, -0x1.ffad52p-2f,
+    -0x1.ff696p-2f,  -0x1.ff0ceep-2f, -0x1.fe970cp-2f, -0x1.fe076ap-2f, -0x1.fd5e3p-2f,
+    -0x1.fc9be8p-2f, -0x1.fbc158p-2f, -0x1.facf7p-2f,  -0x1.f9c748p-2f, -0x1.f8aa02p-2f,
+    -0x1.f778cep-2f, -0x1.f634e2p-2f, -0x1.f4df7p-2f,  -0x1.f379a4p-2f, -0x1.f204a6p-2f,
+    -0x1.f08192p-2f, -0x1.eef17cp-2f, -0x1.ed5566p-2f, -0x1.ebae4ep-2f, -0x1.e9fd2p-2f,
+    -0x1.e842bcp-2f, -0x1.e67ff8p-2f, -0x1.e4b59ep-2f, -0x1.e2e46ap-2f, -0x1.e10d1p-2f,
+    -0x1.df3034p-2f, -0x1.ddc6cap-2f, 0x1.55468cp-2f,  0x1.54b84cp-2f,  0x1.531958p-2f,
+    0x1.50a42cp-2f,  0x1.4d84b6p-2f,  0x1.49de2ep-2f,  0x1.45cd12p-2f,  0x1.41694ap-2f,
+    0x1.3cc654p-2f,  0x1.37f438p-2f,  0x1.33006cp-2f,  0x1.2df5eep-2f,  0x1.28ddc2p-2f,
+    0x1.23bf86p-2f,  0x1.1ea156p-2f,  0x1.198846p-2f,  0x1.147884p-2f,  0x1.0f757p-2f,
+    0x1.0a81bcp-2f,  0x1.059fap-2f,   0x1.00d0d6p-2f,  0x1.f82d7ap-3f,  0x1.eee4a4p-3f,
+    0x1.e5c8c4p-3f,  0x1.dcdae8p-3f,  0x1.d41bbap-3f,  0x1.cb8ba2p-3f,  0x1.c32ac4p-3f,
+    0x1.baf9p-3f,    0x1.b2f618p-3f,  0x1.ab218ep-3f,  0x1.a55fap-3f,   -0x1.f38ce4p-3f,
+    -0x1.d8d442p-3f, -0x1.b7e47p-3f,  -0x1.998c54p-3f, -0x1.7def08p-3f, -0x1.64cd9cp-3f,
+    -0x1.4de326p-3f, -0x1.38f3fep-3f, -0x1.25c9bep-3f, -0x1.14347cp-3f, -0x1.040afap-3f,
+    -0x1.ea50dcp-4f, -0x1.ced8aap-4f, -0x1.b574fp-4f,  -0x1.9df2e6p-4f, -0x1.8825d6p-4f,
+    -0x1.73e614p-4f, -0x1.61102cp-4f, -0x1.4f844ap-4f, -0x1.3f2636p-4f, -0x1.2fdc76p-4f,
+    -0x1.21903ap-4f, -0x1.142cc8p-4f, -0x1.079fap-4f,  -0x1.f7afdep-5f, -0x1.e18cd2p-5f,
+    -0x1.ccba86p-5f, -0x1.b91fe6p-5f, -0x1.a6a5fcp-5f, -0x1.9538p-5f,   -0x1.84c2bcp-5f,
+    -0x1.790532p-5f};
+ALIGNED UNUSED static const real TANH_PIECES[] = {
+    0x1.85efacp-1f,   0x1.b2523cp-1f,   0x1.cf6f98p-1f,   0x1.e1fbfap-1f,   0x1.ed9506p-1f,
+    0x1.f4bfd6p-1f,   0x1.f92582p-1f,   0x1.fbd50ap-1f,   0x1.fd77d2p-1f,   0x1.ff112cp-1f,
+    0x1.ffa818p-1f,   0x1.ffdfa8p-1f,   0x1.fff41ap-1f,   0x1.fffbap-1f,    0x1.fffe64p-1f,
+    0x1.ffff68p-1f,   0x1.ffffc8p-1f,   0x1.fffff8p-1f,   0x1.fffffep-1f,   0x1p+0f,
+    0x1p+0f,          0x1p+0f,          0x1p+0f,          0x1p+0f,          0x0p+0f,
+    0x1.fd5992p-4f,   0x1.f597eap-3f,   0x1.6ef53ep-2f,   0x1.d9353ep-2f,   0x1.1bf47ep-1f,
+    0x1.45323ep-1f,   0x1.68665p-1f,    0x1.ae0d7p-2f,    0x1.1f24f8p-2f,   0x1.7215c8p-3f,
+    0x1.d22b62p-4f,   0x1.216274p-4f,   0x1.64145p-5f,    0x1.b3b398p-6f,   0x1.09a46ap-6f,
+    0x1.433f4ep-7f,   0x1.dd44b6p-9f,   0x1.5f3658p-10f,  0x1.02321cp-11f,  0x1.7b4cecp-13f,
+    0x1.142004p-14f,  0x1.95bebep-16f,  0x1.3bdb2ep-17f,  0x1.cdf9eep-19f,  0x1.80e08ap-21f,
+    0x1.59a10cp-21f,  -0x1.3eb5ccp-24f, -0x1.590fd4p-27f, -0x1.7597a2p-30f, -0x1.947b56p-33f,
+    -0x1.b5ecdep-36f, 0x1p+0f,          0x1.f81534p-1f,   0x1.e149bp-1f,    0x1.be3fb2p-1f,
+    0x1.92a91ap-1f,   0x1.62853p-1f,    0x1.3173e8p-1f,   0x1.02508p-1f,    -0x1.47839ap-2f,
+    -0x1.e72962p-3f,  -0x1.4ef1a2p-3f,  -0x1.b6bd1p-4f,   -0x1.16f28cp-4f,  -0x1.5c90c6p-5f,
+    -0x1.ae2bcap-6f,  -0x1.0733f2p-6f,  -0x1.411852p-7f,  -0x1.dcbb3cp-9f,  -0x1.5badbap-10f,
+    -0x1.f8d9b6p-12f, -0x1.6bbe28p-13f, -0x1.d4e88ep-15f, -0x1.527396p-16f, -0x1.bb0b48p-17f,
+    -0x1.09cd6ep-18f, -0x1.04a6acp-19f, -0x1.be3bcap-19f, 0x1.e6f44p-22f,   0x1.079bbap-24f,
+    0x1.1d676ep-27f,  0x1.35007ap-30f,  0x1.4e8d06p-33f,  0x1.44d58cp-22f,  -0x1.f58c3cp-4f,
+    -0x1.d78aeap-3f,  -0x1.3fd142p-2f,  -0x1.7416c4p-2f,  -0x1.8961b8p-2f,  -0x1.841702p-2f,
+    -0x1.6bd1bep-2f,  0x1.a8e07p-4f,    0x1.bc4882p-4f,   0x1.6735e6p-4f,   0x1.00cca4p-4f,
+    0x1.586364p-5f,   0x1.c196acp-6f,   0x1.19a00ep-6f,   0x1.54195ap-7f,   0x1.a16808p-8f,
+    0x1.3cb862p-9f,   0x1.b097ep-11f,   0x1.1dec6ap-12f,  0x1.5d83bcp-14f,  -0x1.72c514p-18f,
+    -0x1.006f4p-18f,  0x1.a3e51p-16f,   0x1.e45b38p-19f,  0x1.f0e0f2p-19f,  0x1.f74a08p-18f,
+    -0x1.19e1d4p-20f, -0x1.313058p-23f, -0x1.4a6c2ap-26f, -0x1.65be18p-29f, -0x1.835254p-32f,
+    -0x1.555b0cp-2f,  -0x1.40314ap-2f,  -0x1.06e0c8p-2f,  -0x1.6e8f1cp-3f,  -0x1.86df42p-4f,
+    -0x1.f08556p-7f,  0x1.619bb6p-5f,   0x1.5b4288p-4f,   0x1.9e699ap-6f,   -0x1.dab706p-7f,
+    -0x1.99c994p-6f,  -0x1.744e84p-6f,  -0x1.1fdba2p-6f,  -0x1.bf919ep-7f,  -0x1.1b82d8p-7f,
+    -0x1.1f0906p-8f,  -0x1.73d1d2p-9f,  -0x1.2f1f72p-10f, -0x1.33582ep-12f, -0x1.7d81eap-15f,
+    0x1.228996p-16f,  0x1.4a4606p-14f,  0x1.11060ap-15f,  -0x1.5709a2p-15f, -0x1.3d72e2p-19f,
+    -0x1.da4a48p-19f, -0x1.f5c2bcp-18f, 0x1.1ab5a8p-20f,  0x1.3215bp-23f,   0x1.4b6478p-26f,
+    0x1.66caecp-29f,  0x1.847564p-32f,  0x1.e80ee6p-12f,  0x1.42d808p-4f,   0x1.1dbf8ap-3f,
+    0x1.6204c6p-3f,   0x1.67b2b2p-3f,   0x1.de0b76p-4f,   0x1.6b75d2p-4f,   0x1.2adc8cp-5f,
+    -0x1.194944p-5f,  -0x1.576938p-7f,  -0x1.303428p-15f, 0x1.9c1cdep-9f,   0x1.1079c6p-8f,
+    0x1.6ed4a8p-8f,   0x1.c1da9p-9f,    0x1.4ac1ecp-11f,  0x1.6b9806p-11f,  0x1.597ba8p-12f,
+    0x1.91ff0cp-16f,  -0x1.339e06p-15f, -0x1.410c44p-15f, -0x1.17d47ep-14f, -0x1.c772eap-16f,
+    0x1.dd81dp-16f,   0x1.825a3cp-21f,  0x1.53d634p-20f,  0x1.6c9258p-19f,  -0x1.9b9676p-22f,
+    -0x1.bd9e6ap-25f, -0x1.e276a8p-28f, -0x1.052d62p-30f, -0x1.1ac5a8p-33f, 0x1.0a46a2p-3f,
+    0x1.ba7f8p-4f,    0x1.d4b88cp-5f,   -0x1.462068p-7f,  -0x1.1ba5f4p-4f,  0x1.65539ep-9f,
+    -0x1.00221p-5f,   0x1.fb49p-7f};
+ALIGNED UNUSED static const real GELU_PIECES[] = {
+    0x1.0bdb2ep-1f,   0x1.275f8ap-1f,   0x1.3c144p-1f,    0x1.4bef66p-1f,   0x1.5845dcp-1f,
+    0x1.62039ap-1f,   0x1.69cee6p-1f,   0x1.701efp-1f,    0x1.754a76p-1f,   0x1.7d241ap-1f,
+    0x1.82b4bcp-1f,   0x1.86c626p-1f,   0x1.89d3acp-1f,   0x1.8c2b88p-1f,   0x1.8e010ep-1f,
+    0x1.8f76dep-1f,   0x1.90a4fcp-1f,   0x1.926972p-1f,   0x1.93a64ep-1f,   0x1.948c6ep-1f,
+    0x1.95389ep-1f,   0x1.95bcb4p-1f,   0x1.96242ep-1f,   0x1.9676b8p-1f,   0x0p+0f,
+    0x1.d0af2cp-4f,   0x1.a7f808p-3f,   0x1.238944p-2f,   0x1.66027ap-2f,   0x1.9de55ap-2f,
+    0x1.cd2836p-2f,   0x1.f5595p-2f,    0x1.fcc81cp-3f,   0x1.7b7ac6p-3f,   0x1.204072p-3f,
+    0x1.bd44c8p-4f,   0x1.5d31bap-4f,   0x1.15a9a2p-4f,   0x1.bf3d52p-5f,   0x1.6c5ec4p-5f,
+    0x1.2c067p-5f,    0x1.a2a1dap-6f,   0x1.2dd7b6p-6f,   0x1.bfc3bep-7f,   0x1.542966p-7f,
+    0x1.07e9acp-7f,   0x1.a0de44p-8f,   0x1.4eb24ep-8f,   0x1.106b2p-8f,    0x1.76296ap-9f,
+    0x1.0b7bdp-9f,    0x1.8ae2cep-10f,  0x1.2b8f9cp-10f,  0x1.d0e138p-11f,  0x1.6fd63ep-11f,
+    0x1.27d41ap-11f,  0x1p+0f,          0x1.a4e154p-1f,   0x1.5c5676p-1f,   0x1.222f48p-1f,
+    0x1.e68266p-2f,   0x1.9a4556p-2f,   0x1.5bf774p-2f,   0x1.28be4ep-2f,   -0x1.343e64p-3f,
+    -0x1.aef76p-4f,   -0x1.332942p-4f,  -0x1.bdde6ap-5f,  -0x1.49d27ep-5f,  -0x1.ee50bap-6f,
+    -0x1.794322p-6f,  -0x1.22c0a8p-6f,  -0x1.c5d256p-7f,  -0x1.1f1e04p-7f,  -0x1.78913ep-8f,
+    -0x1.011112p-8f,  -0x1.66c5e4p-9f,  -0x1.0300fp-9f,   -0x1.786f58p-10f, -0x1.1eda22p-10f,
+    -0x1.b3c716p-11f, -0x1.0972dep-11f, -0x1.571106p-12f, -0x1.c5c8e6p-13f, -0x1.3ad494p-13f,
+    -0x1.c0390ap-14f, -0x1.4adebep-14f, -0x1.ea62f4p-15f, -0x1.988436p-1f,  -0x1.441e3ap-1f,
+    -0x1.02fbbp-1f,   -0x1.a0ba92p-2f,  -0x1.517d48p-2f,  -0x1.12dd14p-2f,  -0x1.c29a3ap-3f,
+    -0x1.737f1ep-3f,  0x1.2ef292p-4f,   0x1.92b6bcp-5f,   0x1.0de5a4p-5f,   0x1.6e1b46p-6f,
+    0x1.084b76p-6f,   0x1.6b8b2p-7f,    0x1.16876p-7f,    0x1.8af9ep-8f,    0x1.1f2b82p-8f,
+    0x1.53a3e6p-9f,   0x1.8c3f3ep-10f,  0x1.0af08ap-10f,  0x1.43e5c2p-11f,  0x1.dacf8p-12f,
+    0x1.ee76bp-13f,   0x1.fb39aap-13f,  0x1.3a70cep-13f,  0x1.4eb9bep-14f,  0x1.a91e2p-15f,
+    0x1.9ed62ep-16f,  0x1.03e292p-16f,  0x1.315fc4p-17f,  0x1.eab25ep-18f,  0x1.e41f32p-19f,
+    0x1.ffeec4p-2f,   0x1.897f3ap-2f,   0x1.31281p-2f,    0x1.de03c2p-3f,   0x1.79665p-3f,
+    0x1.2551dep-3f,   0x1.d01372p-4f,   0x1.70817p-4f,    -0x1.fb6354p-6f,  -0x1.573accp-6f,
+    -0x1.a340dcp-7f,  -0x1.d8a9b2p-8f,  -0x1.ba933p-8f,   -0x1.91ce8ap-9f,  -0x1.05c76p-8f,
+    -0x1.05194p-9f,   -0x1.25cbcp-10f,  -0x1.7c1328p-11f, -0x1.4366d4p-12f, -0x1.4f608cp-12f,
+    -0x1.db13e2p-14f, -0x1.3b204ap-13f, 0x1.a5156ep-15f,  -0x1.e26938p-14f, -0x1.d67e24p-16f,
+    -0x1.9ac458p-17f, -0x1.706204p-17f, -0x1.02c1aep-22f, 0x1.fe9b76p-23f,  0x1.6c8e3p-20f,
+    -0x1.3bec62p-23f, 0x1.7fce6ep-20f,  -0x1.0ebbb8p-2f,  -0x1.8f9d88p-3f,  -0x1.31923cp-3f,
+    -0x1.edea2ep-4f,  -0x1.9920ccp-4f,  -0x1.d5124cp-5f,  -0x1.3f092ep-5f,  -0x1.8d8ceep-6f,
+    0x1.366ba6p-7f,   0x1.04cdap-7f,    0x1.091c0ep-8f,   0x1.cb77eep-11f,  0x1.b89856p-9f,
+    0x1.20474ap-15f,  0x1.663a4ep-9f,   0x1.7ab3f6p-11f,  0x1.4daedap-13f,  0x1.681038p-13f,
+    0x1.77989cp-16f,  0x1.daf2a8p-14f,  0x1.3342a8p-17f,  0x1.07fddp-14f,   -0x1.17d422p-14f,
+    0x1.0a3c28p-14f,  0x1.2f6fd8p-18f,  0x1.a7ce32p-20f,  0x1.47a0c6p-19f,  -0x1.abe2cap-21f,
+    -0x1.49e4c8p-21f, -0x1.b91fd2p-21f, -0x1.511f04p-23f, -0x1.61e15cp-21f, 0x1.c1eeb4p-4f,
+    0x1.264e58p-4f,   0x1.e3f28p-5f,    0x1.0bc4b8p-4f,   0x1.25aa7p-4f,    -0x1.65dabap-9f,
+    -0x1.2bba1cp-6f,  -0x1.08d8bep-5f};
+ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
+    -0x1.19524cp-3f,  -0x1.1258fap-2f,  -0x1.920e52p-2f,  -0x1.069d1ap-1f,  -0x1.4272dcp-1f,
+    -0x1.7ce966p-1f,  -0x1.b648d4p-1f,  -0x1.eec798p-1f,  -0x1.1347b4p+0f,  -0x1.4a3a5ap+0f,
+    -0x1.805908p+0f,  -0x1.b5df3p+0f,   -0x1.eaf46cp+0f,  -0x1.0fd9fcp+1f,  -0x1.2a188ep+1f,
+    -0x1.443cecp+1f,  -0x1.5e4c44p+1f,  -0x1.923aaep+1f,  -0x1.c5f9aap+1f,  -0x1.f996dap+1f,
+    -0x1.168d9p+2f,   -0x1.304642p+2f,  -0x1.49f7a6p+2f,  -0x1.63a342p+2f,  0x1p-1f,
+    0x1.9d9ea2p-2f,   0x1.41d6f4p-2f,   0x1.d70acep-3f,   0x1.3380a2p-3f,   0x1.2f2cb4p-4f,
+    0x1.0ce50ap-10f,  -0x1.1bde6ep-4f,  -0x1.12969p-1f,   -0x1.04d466p-1f,  -0x1.f4f458p-2f,
+    -0x1.e51902p-2f,  -0x1.d8c2cap-2f,  -0x1.cf0518p-2f,  -0x1.c73986p-2f,  -0x1.c0e9cep-2f,
+    -0x1.bbbe6p-2f,   -0x1.b3e428p-2f,  -0x1.ae53aep-2f,  -0x1.aa42d4p-2f,  -0x1.a73514p-2f,
+    -0x1.a4dd1p-2f,   -0x1.a307bap-2f,  -0x1.a1917ep-2f,  -0x1.a063c4p-2f,  -0x1.9e9ef6p-2f,
+    -0x1.9d62aap-2f,  -0x1.9c7c2ap-2f,  -0x1.9bcfb2p-2f,  -0x1.9b4ca6p-2f,  -0x1.9ae45cp-2f,
+    -0x1.9a9138p-2f,  -0x1.988444p-1f,  -0x1.7b797ep-1f,  -0x1.63857p-1f,   -0x1.4fa20cp-1f,
+    -0x1.3f03a4p-1f,  -0x1.310af2p-1f,  -0x1.253a42p-1f,  -0x1.1b2e08p-1f,  0x1.fc7b74p-5f,
+    0x1.7b3f22p-5f,   0x1.202b48p-5f,   0x1.bcf904p-6f,   0x1.5d239cp-6f,   0x1.15abaap-6f,
+    0x1.bec46cp-7f,   0x1.6c7fcp-7f,    0x1.2c082cp-7f,   0x1.a1b952p-8f,   0x1.2d5044p-8f,
+    0x1.c0d012p-9f,   0x1.547526p-9f,   0x1.07a67ap-9f,   0x1.a1cdf2p-10f,  0x1.4c85c2p-10f,
+    0x1.1090eap-10f,  0x1.7430dap-11f,  0x1.0dab6cp-11f,  0x1.89f894p-12f,  0x1.269a3p-12f,
+    0x1.e545c2p-13f,  0x1.6c8798p-13f,  0x1.132102p-13f,  0x1.ffee52p-3f,   0x1.a4e62ep-3f,
+    0x1.5c5dc2p-3f,   0x1.222f2p-3f,    0x1.e66bdp-4f,    0x1.9a365p-4f,    0x1.5bf01cp-4f,
+    0x1.28c3b4p-4f,   -0x1.949f1cp-6f,  -0x1.1ac352p-6f,  -0x1.9533dep-7f,  -0x1.247772p-7f,
+    -0x1.b418dap-8f,  -0x1.484c1p-8f,   -0x1.ea30c4p-9f,  -0x1.84d3b2p-9f,  -0x1.2af85ep-9f,
+    -0x1.70b1aep-10f, -0x1.e6659ap-11f, -0x1.5eab3ap-11f, -0x1.e1a418p-12f, -0x1.50cd68p-12f,
+    -0x1.04ec94p-12f, -0x1.4c2c06p-13f, -0x1.1f2b0cp-13f, -0x1.482f2cp-14f, -0x1.f1cf3ep-15f,
+    -0x1.232884p-15f, -0x1.37c4aap-16f, -0x1.02fd4p-15f,  -0x1.703a68p-17f, 0x1.cff07ep-19f,
+    -0x1.0eb5c4p-3f,  -0x1.af3364p-4f,  -0x1.58e7ccp-4f,  -0x1.150598p-4f,  -0x1.bed7p-5f,
+    -0x1.6c5f76p-5f,  -0x1.2b2812p-5f,  -0x1.ef5b0ap-6f,  0x1.e98738p-8f,   0x1.436888p-8f,
+    0x1.c28282p-9f,   0x1.2920fp-9f,    0x1.bc381ep-10f,  0x1.442c2cp-10f,  0x1.907008p-11f,
+    0x1.6f4556p-11f,  0x1.d26b16p-12f,  0x1.dd5594p-13f,  0x1.24db3p-13f,   0x1.fc22e2p-14f,
+    0x1.2d34f2p-14f,  0x1.53d878p-15f,  0x1.47a362p-15f,  0x1.6c42fp-19f,   0x1.e6aff4p-17f,
+    0x1.79f094p-18f,  0x1.e490e4p-18f,  0x1.36be68p-19f,  -0x1.0dcf72p-20f, 0x1.d8d8b8p-18f,
+    -0x1.d04f28p-24f, -0x1.65dd22p-18f, 0x1.c18d9ap-5f,   0x1.657da4p-5f,   0x1.18268cp-5f,
+    0x1.afbd08p-6f,   0x1.46c1b4p-6f,   0x1.04376p-6f,    0x1.a460fep-7f,   0x1.5eea44p-7f};
+#else
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.fffff8p-2f, 0x1.55548ep-3f, 0x1.555b9ap-5f,
+                                                 0x1.123bfp-7f, 0x1.684fe4p-10f};
+ALIGNED UNUSED static const real LOG1P_SERIES[] = {
+    -0x1.ffffccp-2f, 0x1.554d22p-2f,  -0x1.ff160ap-3f, 0x1.9305f6p-3f, -0x1.39818cp-3f,
+    0x1.b23326p-4f,  -0x1.d1f56ap-5f, 0x1.443a38p-6f,  -0x1.a6f30ap-9f};
+#endif
+#endif
+#if PRECISION == 64
+#define NATURAL_RATE                                                                               \
+    ((exp_rate){0x1p+0, 0x1.71547652b82fep+0, 0x1.62e42fefa4p-1, -0x1.8432a1b0e2634p-43})
+#define GAUSSIAN_RATE                                                                              \
+    ((exp_rate){-0x1p-1, -0x1.71547652b82fep-1, -0x1.62e42fefa4p+0, 0x1.8432a1b0e2634p-42})
+#define GELU_TANH_RATE                                                                             \
+    ((exp_rate){-0x1.2444f2a4d8b4bp-4, -0x1.a5a7cf7572a98p-4, -0x1.36d9d56d77p+3,                  \
+                -0x1.4921390cf500dp-39})
+#define HYTANA_RATE                                                                                \
+    ((exp_rate){-0x1.4395810624dd3p+0, -0x1.d2d54197a9531p+0, -0x1.18c4bafcc7p-1,                  \
+                -0x1.e2836b41a83ddp-45})
+#define GELU_TANH_OFFSET_HIGH (0x1.65d25edd9ed8p+4)
+#define GELU_TANH_OFFSET_LOW (0x1.fd4f2671c239cp-48)
+#define HYTANA_OFFSET_HIGH (0x1.eaefcc26e2p-2)
+#define HYTANA_OFFSET_LOW (0x1.abbf309b8b578p-43)
+#define GELU_MINIMUM (-0x1.80ead197f00b3p-1)
+#define GELU_TANH_MINIMUM (-0x1.81429f9e97e4cp-1)
+#define HYTANA_MINIMUM (-0x1.22d7a7240e17cp+0)
+#define SWISH_MINIMUM (-0x1.474973c84120bp+0)
+#define MISH_MINIMUM (-0x1.31432c0d12d84p+0)
+ALIGNED UNUSED static const real EXPM1_SERIES[] = {0x1p-1,
+                                                   0x1.5555555555559p-3,
+                                                   0x1.555555555554cp-5,
+                                                   0x1.111111110f64bp-7,
+                                                   0x1.6c16c16c1b327p-10,
+                                                   0x1.a01a01b00a52p-13,
+                                                   0x1.a01a018b482d1p-16,
+                                                   0x1.71ddf7f822582p-19,
+                                                   0x1.27e51969ca95fp-22,
+                                                   0x1.af5f5e1bfc32ap-26,
+                                                   0x1.1f107d14a1626p-29};
+ALIGNED UNUSED static const real SIN_SERIES[] = {
+    -0x1.5555555555555p-3,  0x1.11111111110c8p-7,  -0x1.a01a01a014d71p-13, 0x1.71de3a52a0ce7p-19,
+    -0x1.ae6454d487f06p-26, 0x1.6123cd0d720efp-33, -0x1.ae43864cf9675p-41, 0x1.8832dec476f43p-49};
+ALIGNED UNUSED static const real TANH_SHRINK_SERIES[] = {
+    0x1.5555555555555p-2,  -0x1.1111111111068p-3,  0x1.ba1ba1ba1074dp-5,  -0x1.664f488022c2ap-6,
+    0x1.226e3507d5b83p-7,  -0x1.d6d3c2fac7a55p-9,  0x1.7da2a552a985ap-10, -0x1.3550f3e1336bbp-11,
+    0x1.f519238f67c6bp-13, -0x1.94789c0caa8aap-14, 0x1.41ae5bfd349b2p-15, -0x1.e8a26688c4e74p-17,
+    0x1.4c995948b7cbbp-18, -0x1.6e21f1b1697f6p-20, 0x1.1607476f9ed93p-22, -0x1.a66ba314b68c6p-26};
+ALIGNED UNUSED static const real CELU_GRADIENT_SERIES[] = {-0x1p-1,
+                                                           -0x1.5555555555556p-2,
+                                                           -0x1.ffffffffffffbp-4,
+                                                           -0x1.1111111111044p-5,
+                                                           -0x1.c71c71c71cd1ap-8,
+                                                           -0x1.381381382537dp-10,
+                                                           -0x1.6c16c16bcbcep-13,
+                                                           -0x1.71de3a3ff1ccep-16,
+                                                           -0x1.4ce19b1acaf46p-19,
+                                                           -0x1.0cfec3611c44bp-22,
+                                                           -0x1.8a8681f1ed2c3p-26,
+                                                           -0x1.08d277b826adap-29,
+                                                           -0x1.47f42a948fe4p-33,
+                                                           -0x1.7e9c5da75ebcfp-37,
+                                                           -0x1.94152cd4a9b5dp-41};
+ALIGNED UNUSED static const real PI_PARTS[] = {0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53,
+                                               -0x1.f1976b7ed8fbcp-109};
+ALIGNED UNUSED static const real ERFC_NUMERATOR[] = {
+    -0x1.cef759857939p-2,   -0x1.1bb1a86c8139ap-1, -0x1.5a3a1d689b17ap-2,  -0x1.0af4222ad384bp-3,
+    -0x1.19216aed8eab5p-5,  -0x1.9beef59f25364p-8, -0x1.99a9c1c2fa2f9p-11, -0x1.fa0e18d96d3f5p-15,
+    -0x1.26036704d0af1p-19, 0x1.127733365cf56p-27};
+ALIGNED UNUSED static const real ERFC_DENOMINATOR[] = {0x1p+0,
+                                                       0x1.8719345b73f6p+0,
+                                                       0x1.280e2c995ffcdp+0,
+                                                       0x1.1ccc36ae1abb9p-1,
+                                                       0x1.7bb8b5ecd58b9p-3,
+                                                       0x1.6a39dca975f5p-5,
+                                                       0x1.ee32c04cfeb98p-8,
+                                                       0x1.d2540180bde21p-11,
+                                                       0x1.160fc8c2ade94p-14,
+                                                       0x1.43809cdbb4d72p-19,
+                                                       0x1.78dccbb0b3149p-53};
+#if HAS_TABLES
+ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0,
+                                                 0x1.0b5586cf9890fp+0,
+                                                 0x1.172b83c7d517bp+0,
+                                                 0x1.2387a6e756238p+0,
+                                                 0x1.306fe0a31b715p+0,
+                                                 0x1.3dea64c123422p+0,
+                                                 0x1.4bfdad5362a27p+0,
+                                                 0x1.5ab07dd485429p+0,
+                                                 0x1.6a09e667f3bcdp+0,
+                                                 0x1.7a11473eb0187p+0,
+                                                 0x1.8ace5422aa0dbp+0,
+                                                 0x1.9c49182a3f09p+0,
+                                                 0x1.ae89f995ad3adp+0,
+                                                 0x1.c199bdd85529cp+0,
+                                                 0x1.d5818dcfba487p+0,
+                                                 0x1.ea4afa2a490dap+0};
+ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {0x0p+0,
+                                                       0x1.79aa65d837b6dp-54,
+                                                       -0x1.01b15eaa59348p-55,
+                                                       0x1.68efde3a8a894p-54,
+                                                       0x1.34d754db0abb6p-55,
+                                                       0x1.59f48a72a4c6dp-55,
+                                                       0x1.690cebb7aafbp-56,
+                                                       0x1.063e1e21c5409p-54,
+                                                       -0x1.3b3efbf5e2228p-54,
+                                                       -0x1.b32dcb94da51dp-56,
+                                                       0x1.db72fc1f0eab4p-55,
+                                                       0x1.1affc2b91ce27p-56,
+                                                       0x1.c1a7792cb3387p-55,
+                                                       0x1.36eae30af0cb3p-56,
+                                                       0x1.4a385a63d07a7p-56,
+                                                       -0x1.ff7128fd391fp-55};
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.0000000000004p-1,  0x1.5555555555548p-3,
+                                                 0x1.5555555484b84p-5,  0x1.111111121ae54p-7,
+                                                 0x1.6c183df4b2173p-10, 0x1.a0196385e2b1fp-13};
+ALIGNED UNUSED static const real LOG1P_PIECES[] = {
+    -0x1.ffffffffffffep-2, -0x1.ffffffffb8e49p-2, -0x1.ffffffc16d785p-2, -0x1.fffffba419123p-2,
+    -0x1.ffffe21c909f6p-2, -0x1.ffff84878fad5p-2, -0x1.fffe8ae730456p-2, -0x1.fffc6f13ade77p-2,
+    -0x1.fff87f90be927p-2, -0x1.fff1e7df3ff13p-2, -0x1.ffe7bba2040fp-2,  -0x1.ffd9025eabbc3p-2,
+    -0x1.ffc4c25d76422p-2, -0x1.ffaa09d6ea27p-2,  -0x1.ff87f61ebe70cp-2, -0x1.ff68eb579b4d3p-2,
+    0x1.5555555554db3p-2,  0x1.5555552f571ap-2,   0x1.555546076a731p-2,  0x1.5554a0e631e51p-2,
+    0x1.5551b3ba9e0b3p-2,  0x1.554946d066593p-2,  0x1.5536ccc1db455p-2,  0x1.5514e6ad6abcbp-2,
+    0x1.54ddfbc31ecc8p-2,  0x1.548cbb9ed195ep-2,  0x1.541c7b4499a7cp-2,  0x1.53896be29322ap-2,
+    0x1.52d0b1adf248ap-2,  0x1.51f0634e945b2p-2,  0x1.50e779d3f2598p-2,  0x1.5004eae4467e2p-2,
+    -0x1.fffffffec1a23p-3, -0x1.ffffee97e0e0cp-3, -0x1.fffcb9b4d928ep-3, -0x1.ffe659c7fb016p-3,
+    -0x1.ff9c626f99e63p-3, -0x1.fef56bd5c26efp-3, -0x1.fdc8b25db88d4p-3, -0x1.fbf4e35eb09fap-3,
+    -0x1.f96347bc5dd12p-3, -0x1.f6082e6415734p-3, -0x1.f1e1baa81a74bp-3, -0x1.ecf5fb40a0d85p-3,
+    -0x1.e750dbb4e3ba6p-3, -0x1.e1023f6019bb1p-3, -0x1.da1c68f366b68p-3, -0x1.d492dc7b15e13p-3,
+    0x1.999998d0e4d91p-3,  0x1.99975d01f3071p-3,  0x1.99663ed4bc4bap-3,  0x1.988cb2a97f94ep-3,
+    0x1.9682c5b206f71p-3,  0x1.92e8d0ae51a67p-3,  0x1.8d965216b83dap-3,  0x1.869245f43aa68p-3,
+    0x1.7e046126846e1p-3,  0x1.7426dcdff656p-3,   0x1.693b7e3ecfd1fp-3,  0x1.5d8423d3527f9p-3,
+    0x1.513e3fde08bd3p-3,  0x1.44a07629b22f7p-3,  0x1.37d9aa6ff4428p-3,  0x1.2e39818adecbfp-3,
+    -0x1.55550f3fd4083p-3, -0x1.552810e912dedp-3, -0x1.535aca9aa486p-3,  -0x1.4e595d688d6c8p-3,
+    -0x1.45ac2a79c6bcp-3,  -0x1.39b3d0c93244dp-3, -0x1.2b33fe99d08b7p-3, -0x1.1b04466e30df4p-3,
+    -0x1.09e7a7abccfdp-3,  -0x1.f0fa0897f5f2fp-4, -0x1.ce79e62220877p-4, -0x1.acfb5ad0fb6c1p-4,
+    -0x1.8cf239c039fcap-4, -0x1.6ea61f4db0c65p-4, -0x1.523d7564899e9p-4, -0x1.3e285bc426becp-4,
+    0x1.2483fd42c862fp-3,  0x1.224e2eb835fefp-3,  0x1.17e574af6eb4ap-3,  0x1.06069984a6063p-3,
+    0x1.df817dac6fb3dp-4,  0x1.af9bdb1659d8cp-4,  0x1.801b17c5d0637p-4,  0x1.533925ffb67dbp-4,
+    0x1.2a1965cae0b52p-4,  0x1.052b180aa10edp-4,  0x1.c8e2a21563184p-5,  0x1.8f66278943a9fp-5,
+    0x1.5d339333f0d0fp-5,  0x1.3187740b97972p-5,  0x1.0b9d7047ee455p-5,  0x1.e4f14cf8ee2afp-6,
+    -0x1.fc99569d3f58cp-4, -0x1.dbb46442d1b43p-4, -0x1.9707dc21049c6p-4, -0x1.4f668ea75bb2dp-4,
+    -0x1.0f884bbb67ba8p-4, -0x1.b43eaa7c5f9abp-5, -0x1.5d9882ab86eabp-5, -0x1.1859089094dd1p-5,
+    -0x1.c2c1356ea4c89p-6, -0x1.6baa2ca39a8c5p-6, -0x1.26a1d00e228b3p-6, -0x1.df92a678430e1p-7,
+    -0x1.88225020992c9p-7, -0x1.422876d6a6535p-7, -0x1.09ea79a55714ep-7, -0x1.cddcf23b91a6fp-8,
+    0x1.8eb1c9a4bb083p-4,  0x1.1c2e1a63e9cf5p-4,  0x1.70857a8858094p-5,  0x1.e85a17f807fcp-6,
+    0x1.4a877fe267ae4p-6,  0x1.c83339c75849ep-7,  0x1.406e7d90b8b63p-7,  0x1.c96ca56d436acp-8,
+    0x1.4b506ba045582p-8,  0x1.e66f00ad005c5p-9,  0x1.6986b7aa1510ap-9,  0x1.0fc54ee3bf767p-9,
+    0x1.9ced22c3f47e5p-10, 0x1.3cc80c542cddep-10, 0x1.ea7d1238a342ap-11, 0x1.97076a415666ep-11};
+#else
+ALIGNED UNUSED static const real EXP_SERIES[] = {
+    0x1.000000000000cp-1,  0x1.5555555555515p-3,  0x1.555555554fe4p-5,   0x1.111111112119bp-7,
+    0x1.6c16c185f760fp-10, 0x1.a01a014dbc99ep-13, 0x1.a01995e460d9dp-16, 0x1.71ded720eda62p-19,
+    0x1.28b0d4566b2bbp-22, 0x1.adfa45d221166p-26};
+ALIGNED UNUSED static const real LOG1P_SERIES[] = {
+    -0x1.fffffffffffebp-2, 0x1.5555555554579p-2, -0x1.ffffffff77371p-3,  0x1.99999986976dep-3,
+    -0x1.555553ba6d193p-3, 0x1.249231fad42edp-3, -0x1.fffe25c67e104p-4,  0x1.c70e6a45ca1c2p-4,
+    -0x1.99488e357df12p-4, 0x1.72efb03a572d9p-4, -0x1.503869109a197p-4,  0x1.2c50827ba42a8p-4,
+    -0x1.01c9e3090ae97p-4, 0x1.9ac714d3777d2p-5, -0x1.23a4a894fe66dp-5,  0x1.61637a6910771p-6,
+    -0x1.5d041aa7510e6p-7, 0x1.0a604160caf5ep-8, -0x1.24379020adca2p-10, 0x1.979960993c394p-13,
+    -0x1.0e637d492286ap-16};
+#endif
+#endif
