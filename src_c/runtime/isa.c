@@ -1,0 +1,91 @@
+#include "isa.h"
+
+#include <string.h>
+
+#include "platform.h"
+
+extern const fa_target fa_avx512_32, fa_avx512_64, fa_avx2_32, fa_avx2_64, fa_neon_32, fa_neon_64,
+    fa_portable_32, fa_portable_64;
+
+static const fa_target *const TARGETS[FA_ISA_COUNT][2] = {
+#if FA_X86
+    [FA_AVX512] = {&fa_avx512_32, &fa_avx512_64},
+    [FA_AVX2] = {&fa_avx2_32, &fa_avx2_64},
+#elif FA_ARM
+    [FA_NEON] = {&fa_neon_32, &fa_neon_64},
+#endif
+    [FA_PORTABLE] = {&fa_portable_32, &fa_portable_64},
+};
+
+static atomic_count active = FA_PORTABLE;
+
+#if FA_X86
+#if defined(__GNUC__)
+#include <cpuid.h>
+#else
+#include <intrin.h>
+#endif
+
+typedef struct {
+    unsigned a, b, c, d;
+} cpuid_leaf;
+
+static cpuid_leaf read_cpuid(unsigned number) {
+    cpuid_leaf leaf;
+#if defined(__GNUC__)
+    __cpuid_count(number, 0, leaf.a, leaf.b, leaf.c, leaf.d);
+#else
+    __cpuidex((int *)&leaf, (int)number, 0);
+#endif
+    return leaf;
+}
+
+/* The registers that the operating system saves on a context switch. */
+static unsigned read_xcr0(void) {
+#if defined(__GNUC__)
+    unsigned low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+#else
+    return (unsigned)_xgetbv(0);
+#endif
+}
+
+static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
+
+static bool cpu_runs(fa_isa isa) {
+    const unsigned fma = 1u << 12, xsave_enabled = 1u << 27, avx = 1u << 28, f16c = 1u << 29;
+    const unsigned avx2 = 1u << 5, avx512_f_dq_bw_vl = 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31;
+    const unsigned ymm_state = 0x06, zmm_state = 0xE6;
+    if (read_cpuid(0).a < 7 || !has_all(read_cpuid(1).c, fma | xsave_enabled | avx | f16c))
+        return false;
+    if (isa == FA_AVX2) return has_all(read_xcr0(), ymm_state) && has_all(read_cpuid(7).b, avx2);
+    return has_all(read_xcr0(), zmm_state) && has_all(read_cpuid(7).b, avx2 | avx512_f_dq_bw_vl);
+}
+#else
+/* NEON is part of AArch64. */
+static bool cpu_runs(fa_isa isa) { return isa == FA_NEON; }
+#endif
+
+const char *fa_isa_name(fa_isa isa) {
+    static const char *const NAMES[FA_ISA_COUNT] = {"avx512", "avx2", "neon", "portable"};
+    return NAMES[isa];
+}
+
+bool fa_isa_available(fa_isa isa) {
+    return isa == FA_PORTABLE || (TARGETS[isa][0] && cpu_runs(isa));
+}
+
+fa_isa fa_get_isa(void) { return (fa_isa)count_load(&active); }
+
+void fa_set_isa(fa_isa isa) { count_store(&active, isa); }
+
+const fa_target *fa_get_target(fa_dtype dtype) {
+    return TARGETS[fa_get_isa()][dtype == FA_FLOAT64];
+}
+
+int fa_find_kernel(const char *name) {
+    for (int index = 0; index < fa_portable_32.kernel_count; index++)
+        if (strcmp(fa_portable_32.kernels[index].name, name) == 0) return index;
+    return -1;
+}

@@ -1,0 +1,62 @@
+/* What a target (one ISA at one precision) offers to the runtime. */
+#ifndef FA_KERNEL_H
+#define FA_KERNEL_H
+
+#include "compiler.h"
+
+/* The half types are stored only: their arithmetic is float32. */
+typedef enum { FA_FLOAT16, FA_BFLOAT16, FA_FLOAT32, FA_FLOAT64 } fa_dtype;
+
+INLINE size_t fa_itemsize(fa_dtype dtype) {
+    return dtype == FA_FLOAT64 ? 8 : dtype == FA_FLOAT32 ? 4 : 2;
+}
+INLINE fa_dtype fa_arithmetic(fa_dtype dtype) { return dtype == FA_FLOAT64 ? dtype : FA_FLOAT32; }
+
+#define FA_MAX_DATA 4
+#define FA_MAX_PARAMS 5
+#define FA_MAX_OUTPUTS 3
+#define FA_MAX_OPERANDS (FA_MAX_DATA + FA_MAX_PARAMS + FA_MAX_OUTPUTS)
+
+/* Contiguous operands in the type of the arithmetic: data, then parameters, then outputs. */
+typedef struct {
+    void *operands[FA_MAX_OPERANDS];
+    size_t count;        /* a multiple of the target's block */
+    bool uniform_params; /* each parameter is one value, not `count` of them */
+    bool streaming;      /* the outputs are aligned to a cache line and bypass the cache */
+} fa_span;
+
+typedef struct {
+    const char *name;
+    int data_count, param_count, output_count;
+    void (*run)(const fa_span *span);
+} fa_kernel;
+
+/* Running sums. `errors` holds what rounding took from each, and is for float64 terms only. */
+typedef struct {
+    double *sums, *errors;
+} fa_totals;
+
+/* A tile is an array in the type of the arithmetic, with FA_TILE_SLACK bytes to spare. */
+#define FA_TILE_SLACK 64
+
+typedef struct {
+    const fa_kernel *kernels; /* in the same order on every target */
+    int kernel_count;
+    size_t block;
+    /* Strides are in bytes. */
+    void (*read)(void *tile, const char *from, ptrdiff_t stride, size_t count, fa_dtype dtype);
+    void (*write)(char *to, ptrdiff_t stride, const void *tile, size_t count, fa_dtype dtype);
+    /* Adds tile[i] to total i * step, and spoils the tile. */
+    void (*accumulate)(fa_totals totals, ptrdiff_t step, void *tile, size_t count);
+    /* Adds up the tile's entries that lie a period apart, leaving the first period of them. */
+    void (*fold)(void *tile, size_t count, size_t period);
+} fa_target;
+
+/* Knuth's two-sum: exact whichever is larger. */
+INLINE void fa_add_compensated(double *sum, double *error, double term) {
+    double total = *sum + term, term_share = total - *sum;
+    *error += (*sum - (total - term_share)) + (term - term_share);
+    *sum = total;
+}
+
+#endif

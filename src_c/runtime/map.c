@@ -1,0 +1,310 @@
+/* Kernels take whole blocks of contiguous reals. An operand that is already like that is used in
+ * place; any other (strided, half precision, a short row, the last few elements) passes through a
+ * tile that stays in the L1 cache. Every element meets the same instructions either way. */
+#include "map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cursor.h"
+#include "isa.h"
+#include "pool.h"
+
+#define TILE_BYTES 4096
+#define CACHE_LINE 64
+#define MIN_TASK_ELEMENTS 16384
+#define MAX_MAP_TASKS 512
+#define MAX_SUM_TASKS 64
+/* An output this large would only push its input out of the cache. */
+#define STREAMING_BYTES (16 << 20)
+
+typedef enum {
+    IN_PLACE, /* wherever a whole span lies within one row */
+    STAGED,
+    PERIODIC, /* a parameter that repeats within a tile: unrolled once, then used in place */
+} access;
+
+typedef struct {
+    char *data;
+    fa_dtype dtype;
+    access access;
+    size_t period;
+    layout layout;
+} route;
+
+typedef struct {
+    const fa_target *target;
+    const fa_kernel *kernel;
+    int input_count, operand_count;
+    size_t real_size, tile_length;
+    size_t total, head, task_length;
+    bool staged, uniform_params, streaming;
+    double *totals; /* for a sum: each task's sums, then its errors */
+    size_t total_count, totals_per_task;
+    route routes[FA_MAX_OPERANDS];
+} plan;
+
+static bool is_param(const plan *p, int operand) {
+    return operand >= p->kernel->data_count && operand < p->input_count;
+}
+
+/* After how many elements the operand starts over, or 0. */
+static size_t period_of(const layout *l) {
+    if (l->strides[l->ndim - 1] != 0) return 0;
+    size_t period = 1;
+    for (int axis = 0; axis < l->ndim - 1; axis++) period *= l->shape[axis];
+    return period;
+}
+
+/* Going row by row pays when a row is longer than the tile that would gather several. */
+static bool has_long_rows(const plan *p, const layout *l) {
+    return l->ndim == 1 || l->shape[0] >= p->tile_length;
+}
+
+static void choose_access(plan *p) {
+    p->uniform_params = true;
+    for (int k = p->kernel->data_count; k < p->input_count; k++) {
+        const layout *l = &p->routes[k].layout;
+        p->uniform_params &= l->strides[0] == 0 && has_long_rows(p, l);
+    }
+    p->staged = false;
+    for (int k = 0; k < p->operand_count; k++) {
+        route *r = &p->routes[k];
+        bool is_sum = k >= p->input_count && p->total_count;
+        bool contiguous = r->layout.strides[0] == (ptrdiff_t)p->real_size &&
+                          fa_itemsize(r->dtype) == p->real_size;
+        r->period = period_of(&r->layout);
+        if (is_param(p, k) && p->uniform_params)
+            r->access = IN_PLACE;
+        else if (is_param(p, k) && r->period && r->period <= p->tile_length)
+            r->access = PERIODIC;
+        else
+            r->access = contiguous && !is_sum && has_long_rows(p, &r->layout) ? IN_PLACE : STAGED;
+        p->staged |= r->access != IN_PLACE;
+    }
+}
+
+static void make_plan(plan *p, const fa_job *job, size_t total_count) {
+    p->target = fa_get_target(job->dtype);
+    p->kernel = &p->target->kernels[job->kernel];
+    p->input_count = p->kernel->data_count + p->kernel->param_count;
+    p->operand_count = p->input_count + p->kernel->output_count;
+    p->real_size = fa_itemsize(fa_arithmetic(job->dtype));
+    p->tile_length = p->real_size == 8 ? TILE_BYTES / 8 : TILE_BYTES / 4;
+    p->total_count = total_count;
+    p->head = 0;
+    p->streaming = false;
+    p->total = 1;
+    for (int axis = 0; axis < job->ndim; axis++) p->total *= job->shape[axis];
+
+    int axes[FA_MAX_DIMS];
+    int axis_count = order_axes(axes, job, &job->operands[total_count ? 0 : p->input_count]);
+    for (int k = 0; k < p->operand_count; k++) {
+        p->routes[k].data = job->operands[k].data;
+        p->routes[k].dtype = is_param(p, k) ? fa_arithmetic(job->dtype) : job->dtype;
+        merge_axes(&p->routes[k].layout, job, &job->operands[k], axes, axis_count);
+    }
+    choose_access(p);
+}
+
+static void gather(const plan *p, const route *r, cursor *at, char *tile, size_t count) {
+    for (size_t run; count; count -= run, tile += run * p->real_size) {
+        run = smaller(count, left_in_row(at));
+        p->target->read(tile, r->data + at->offset, r->layout.strides[0], run, r->dtype);
+        advance(at, run);
+    }
+}
+
+static void scatter(const plan *p, const route *r, cursor *at, const char *tile, size_t count) {
+    for (size_t run; count; count -= run, tile += run * p->real_size) {
+        run = smaller(count, left_in_row(at));
+        p->target->write(r->data + at->offset, r->layout.strides[0], tile, run, r->dtype);
+        advance(at, run);
+    }
+}
+
+static void add_to_totals(const plan *p, size_t task, size_t position, char *tile, size_t count) {
+    const route *r = &p->routes[p->input_count];
+    if (r->period && r->period < count) {
+        p->target->fold(tile, count, r->period);
+        count = r->period;
+    }
+    cursor at;
+    cursor_start(&at, &r->layout, position);
+    /* Offsets into the result become indices into the totals. */
+    int shift = r->dtype == FA_FLOAT64 ? 3 : r->dtype == FA_FLOAT32 ? 2 : 1;
+    for (size_t run; count; count -= run, tile += run * p->real_size) {
+        run = smaller(count, left_in_row(&at));
+        double *sums = p->totals + task * p->totals_per_task + (at.offset >> shift);
+        fa_totals totals = {sums, r->dtype == FA_FLOAT64 ? sums + p->total_count : NULL};
+        p->target->accumulate(totals, r->layout.strides[0] >> shift, tile, run);
+        advance(&at, run);
+    }
+}
+
+/* Fills the tile so that `count` elements can be read from any point of the first period. */
+static void unroll_period(const plan *p, const route *r, char *tile, size_t count) {
+    cursor at;
+    cursor_start(&at, &r->layout, 0);
+    gather(p, r, &at, tile, r->period);
+    size_t wanted = (r->period + count) * p->real_size;
+    for (size_t filled = r->period * p->real_size; filled < wanted; filled *= 2)
+        memcpy(tile + filled, tile, smaller(filled, wanted - filled));
+}
+
+/* Whole blocks up to the end of the shortest row in use, or else one block that crosses it. */
+static size_t next_span_length(const plan *p, const cursor *cursors, size_t left) {
+    size_t block = p->target->block, length = p->staged ? smaller(left, p->tile_length) : left;
+    for (int k = 0; k < p->operand_count; k++)
+        if (p->routes[k].access == IN_PLACE) length = smaller(length, left_in_row(&cursors[k]));
+    return length >= block ? length & (0 - block) : smaller(left, block);
+}
+
+typedef struct {
+    cursor cursors[FA_MAX_OPERANDS];
+    char *tiles[FA_MAX_OPERANDS];
+} workspace;
+
+static void run_span(const plan *p, workspace *w, size_t task, size_t position, size_t length) {
+    size_t block = p->target->block;
+    fa_span span;
+    span.count = (length + block - 1) & (0 - block);
+    span.streaming = p->streaming;
+    span.uniform_params = p->uniform_params;
+    for (int k = p->kernel->data_count; k < p->input_count; k++)
+        span.uniform_params &= left_in_row(&w->cursors[k]) >= length;
+
+    for (int k = 0; k < p->operand_count; k++) {
+        const route *r = &p->routes[k];
+        cursor *at = &w->cursors[k];
+        bool fits = p->uniform_params && is_param(p, k)
+                        ? span.uniform_params
+                        : span.count == length && left_in_row(at) >= length;
+        if (r->access == PERIODIC) {
+            span.operands[k] = w->tiles[k] + position % r->period * p->real_size;
+        } else if (r->access == IN_PLACE && fits) {
+            span.operands[k] = r->data + at->offset;
+            advance(at, length);
+        } else {
+            span.operands[k] = w->tiles[k];
+            if (k < p->input_count) {
+                gather(p, r, at, w->tiles[k], length);
+                if (span.count > length)
+                    memset(w->tiles[k] + length * p->real_size, 0,
+                           (span.count - length) * p->real_size);
+            }
+        }
+        if (k >= p->input_count)
+            span.streaming &=
+                span.operands[k] != w->tiles[k] && (uintptr_t)span.operands[k] % CACHE_LINE == 0;
+    }
+
+    p->kernel->run(&span);
+
+    if (p->total_count) {
+        add_to_totals(p, task, position, w->tiles[p->input_count], length);
+        return;
+    }
+    for (int k = p->input_count; k < p->operand_count; k++)
+        if (span.operands[k] == w->tiles[k])
+            scatter(p, &p->routes[k], &w->cursors[k], w->tiles[k], length);
+}
+
+static void run_task(void *context, size_t task) {
+    const plan *p = context;
+    size_t position = task ? p->head + task * p->task_length : 0;
+    size_t end = smaller(p->total, p->head + (task + 1) * p->task_length);
+
+    /* A periodic parameter takes two tiles. */
+    ALIGNED char memory[(FA_MAX_OPERANDS + FA_MAX_PARAMS) * (TILE_BYTES + FA_TILE_SLACK)];
+    workspace w;
+    char *unused = memory;
+    for (int k = 0; k < p->operand_count; k++) {
+        const route *r = &p->routes[k];
+        w.tiles[k] = unused;
+        unused += (r->access == PERIODIC ? 2 : 1) * (TILE_BYTES + FA_TILE_SLACK);
+        cursor_start(&w.cursors[k], &r->layout, position);
+        if (r->access == PERIODIC)
+            unroll_period(p, r, w.tiles[k],
+                          smaller(p->tile_length, end - position + p->target->block));
+    }
+
+    while (position < end) {
+        size_t stop = position < p->head ? p->head : end;
+        size_t length = next_span_length(p, w.cursors, stop - position);
+        run_span(p, &w, task, position, length);
+        position += length;
+    }
+}
+
+/* Returns the number of tasks. Each but the last is a whole number of tiles. */
+static size_t split_into_tasks(plan *p, size_t shortest, size_t most) {
+    size_t rest = p->total - p->head;
+    p->task_length = rest;
+    if (rest <= shortest) return 1;
+    p->task_length = (larger(shortest, rest / most) + p->tile_length - 1) & (0 - p->tile_length);
+    return (rest + p->task_length - 1) / p->task_length;
+}
+
+void fa_map(const fa_job *job) {
+    plan p;
+    make_plan(&p, job, 0);
+    if (p.total == 0) return;
+    const route *out = &p.routes[p.input_count];
+    if (out->access == IN_PLACE && p.total >= 4 * p.tile_length) {
+        /* NumPy aligns to 16 bytes, and stores that straddle cache lines are slow. */
+        p.head = (0 - (uintptr_t)out->data) % CACHE_LINE / p.real_size;
+        p.streaming = p.total * p.real_size >= STREAMING_BYTES;
+        for (int k = 0; k < p.input_count; k++) p.streaming &= p.routes[k].data != out->data;
+    }
+    size_t shortest = fastact_get_num_threads() > 1 ? MIN_TASK_ELEMENTS : p.total;
+    fa_parallel_for(split_into_tasks(&p, shortest, MAX_MAP_TASKS), run_task, &p);
+}
+
+/* Adds the tasks' totals in order and writes the result, a tile at a time. */
+static void write_totals(void *context, size_t unused) {
+    (void)unused;
+    const plan *p = context;
+    const route *out = &p->routes[p->input_count];
+    size_t tasks = p->total ? (p->total + p->task_length - 1) / p->task_length : 0;
+    size_t itemsize = fa_itemsize(out->dtype);
+    ALIGNED union {
+        float singles[(TILE_BYTES + FA_TILE_SLACK) / 4];
+        double doubles[(TILE_BYTES + FA_TILE_SLACK) / 8];
+    } tile;
+    for (size_t first = 0; first < p->total_count; first += p->tile_length) {
+        size_t count = smaller(p->tile_length, p->total_count - first);
+        for (size_t i = 0; i < count; i++) {
+            double sum = 0, error = 0;
+            for (size_t task = 0; task < tasks; task++) {
+                const double *partial = p->totals + task * p->totals_per_task + first + i;
+                fa_add_compensated(&sum, &error, *partial);
+                if (out->dtype == FA_FLOAT64) error += partial[p->total_count];
+            }
+            /* An infinite sum leaves NaN for its error. */
+            if (error == error) sum += error;
+            if (out->dtype == FA_FLOAT64)
+                tile.doubles[i] = sum;
+            else
+                tile.singles[i] = (float)sum;
+        }
+        p->target->write(out->data + first * itemsize, (ptrdiff_t)itemsize, &tile, count,
+                         out->dtype);
+    }
+}
+
+bool fa_map_sum(const fa_job *job, size_t count) {
+    if (count == 0) return true;
+    plan p;
+    make_plan(&p, job, count);
+    /* Each task has totals of its own, so it has to be much longer than they are. */
+    size_t shortest = larger(4 * MIN_TASK_ELEMENTS, 64 * count);
+    size_t tasks = split_into_tasks(&p, shortest, MAX_SUM_TASKS);
+    p.totals_per_task = job->dtype == FA_FLOAT64 ? 2 * count : count;
+    p.totals = calloc(tasks * p.totals_per_task, sizeof(double));
+    if (!p.totals) return false;
+    if (p.total) fa_parallel_for(tasks, run_task, &p);
+    fa_parallel_for(1, write_totals, &p);
+    free(p.totals);
+    return true;
+}

@@ -1,0 +1,93 @@
+/* Atomics, locks, threads and a clock, on POSIX and on Win32. */
+#ifndef FA_PLATFORM_H
+#define FA_PLATFORM_H
+
+#include "compiler.h"
+
+#if defined(_WIN32)
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+typedef volatile LONG atomic_count;
+INLINE long count_load(atomic_count *count) { return InterlockedCompareExchange(count, 0, 0); }
+INLINE void count_store(atomic_count *count, long value) { InterlockedExchange(count, value); }
+INLINE long count_add(atomic_count *count, long step) {
+    return InterlockedExchangeAdd(count, step);
+}
+
+typedef SRWLOCK mutex;
+typedef CONDITION_VARIABLE condition;
+#define MUTEX_INITIALIZER SRWLOCK_INIT
+#define CONDITION_INITIALIZER CONDITION_VARIABLE_INIT
+INLINE void lock(mutex *m) { AcquireSRWLockExclusive(m); }
+INLINE void unlock(mutex *m) { ReleaseSRWLockExclusive(m); }
+INLINE void wait_for(condition *c, mutex *m) { SleepConditionVariableSRW(c, m, INFINITE, 0); }
+INLINE void wake_one(condition *c) { WakeConditionVariable(c); }
+INLINE void yield_cpu(void) { SwitchToThread(); }
+
+#define THREAD_FUNCTION(name) static DWORD WINAPI name(UNUSED void *argument)
+INLINE bool start_thread(LPTHREAD_START_ROUTINE function) {
+    HANDLE thread = CreateThread(NULL, 0, function, NULL, 0, NULL);
+    return thread && CloseHandle(thread);
+}
+INLINE bool call_in_forked_child(UNUSED void (*function)(void)) { return true; }
+
+INLINE double microseconds(void) {
+    LARGE_INTEGER ticks, rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return 1e6 * (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+
+#else
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+
+/* Sequentially consistent, like Win32's: a change publishes the writes that came before it. */
+typedef atomic_long atomic_count;
+INLINE long count_load(atomic_count *count) { return atomic_load(count); }
+INLINE void count_store(atomic_count *count, long value) { atomic_store(count, value); }
+INLINE long count_add(atomic_count *count, long step) { return atomic_fetch_add(count, step); }
+
+typedef pthread_mutex_t mutex;
+typedef pthread_cond_t condition;
+#define MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+#define CONDITION_INITIALIZER PTHREAD_COND_INITIALIZER
+INLINE void lock(mutex *m) { pthread_mutex_lock(m); }
+INLINE void unlock(mutex *m) { pthread_mutex_unlock(m); }
+INLINE void wait_for(condition *c, mutex *m) { pthread_cond_wait(c, m); }
+INLINE void wake_one(condition *c) { pthread_cond_signal(c); }
+INLINE void yield_cpu(void) { sched_yield(); }
+
+#define THREAD_FUNCTION(name) static void *name(UNUSED void *argument)
+INLINE bool start_thread(void *(*function)(void *)) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes)) return false;
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    /* Tiles live on the stack, and musl's default is 128 KB. */
+    pthread_attr_setstacksize(&attributes, 2 << 20);
+    /* The thread inherits a full mask, which leaves signals to the program's own threads. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    bool started = pthread_create(&thread, &attributes, function, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+INLINE bool call_in_forked_child(void (*function)(void)) {
+    return pthread_atfork(NULL, NULL, function) == 0;
+}
+
+INLINE double microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
+}
+#endif
+
+#endif

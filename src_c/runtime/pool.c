@@ -1,0 +1,122 @@
+#include "pool.h"
+
+#include "float_mode.h"
+#include "platform.h"
+
+/* Waking a thread takes the caller several microseconds, and the thread some tens. */
+#define WORTH_WAKING_MICROSECONDS 50
+/* How long a thread looks for news before it sleeps. */
+#define POLL_MICROSECONDS 30
+
+typedef struct {
+    fa_task task;
+    void *context;
+    long count;
+    atomic_count claimed, claimed_by_workers;
+} job;
+
+typedef struct {
+    mutex guard;
+    condition seat_offered, worker_left;
+    /* Changed under the guard only; the atomic ones are polled without it. */
+    job *current;
+    int started;
+    atomic_count seats, working;
+} pool_state;
+
+#define EMPTY_POOL {MUTEX_INITIALIZER, CONDITION_INITIALIZER, CONDITION_INITIALIZER, NULL, 0, 0, 0}
+
+static pool_state pool = EMPTY_POOL;
+static atomic_count thread_count = 1, forks_watched;
+
+/* A forked child has none of the threads, and any of them may have held the guard. */
+static void forget_threads(void) { pool = (pool_state)EMPTY_POOL; }
+
+int fastact_get_num_threads(void) { return (int)count_load(&thread_count); }
+
+void fastact_set_num_threads(int count) {
+    if (count > 1 && !count_load(&forks_watched)) {
+        if (!call_in_forked_child(forget_threads)) return;
+        count_store(&forks_watched, 1);
+    }
+    count_store(&thread_count, count < 1 ? 1 : count > FA_MAX_THREADS ? FA_MAX_THREADS : count);
+}
+
+static bool claim_task(job *work) { return count_add(&work->claimed, 1) < work->count; }
+
+/* Yields, so that a thread which shares its core with the one it waits for gets out of the way. */
+static void poll_briefly(atomic_count *count, bool until_zero) {
+    double deadline = microseconds() + POLL_MICROSECONDS;
+    while ((count_load(count) == 0) != until_zero && microseconds() < deadline) yield_cpu();
+}
+
+/* Workers go from the last task down and the caller from the first up, so that each keeps to
+ * one stretch of memory, and to the same one in the next call. */
+THREAD_FUNCTION(serve) {
+    fa_enter_float_mode();
+    for (;;) {
+        lock(&pool.guard);
+        while (count_load(&pool.seats) == 0) wait_for(&pool.seat_offered, &pool.guard);
+        if (count_add(&pool.seats, -1) > 1) wake_one(&pool.seat_offered);
+        count_add(&pool.working, 1);
+        job *work = pool.current;
+        unlock(&pool.guard);
+
+        while (claim_task(work))
+            work->task(work->context, work->count - 1 - count_add(&work->claimed_by_workers, 1));
+
+        lock(&pool.guard);
+        count_store(&pool.seats, 0);
+        if (count_add(&pool.working, -1) == 1) wake_one(&pool.worker_left);
+        unlock(&pool.guard);
+        poll_briefly(&pool.seats, false);
+    }
+    return 0;
+}
+
+/* False if the pool is busy with another caller's job, or no thread can be started. */
+static bool offer(job *work, int seats) {
+    lock(&pool.guard);
+    while (pool.started < seats && start_thread(serve)) pool.started++;
+    bool offered = !pool.current && pool.started;
+    if (offered) {
+        pool.current = work;
+        count_store(&pool.seats, seats);
+    }
+    unlock(&pool.guard);
+    if (offered) wake_one(&pool.seat_offered);
+    return offered;
+}
+
+/* Waits only for workers that took a seat, never for one that is still waking up. */
+static void withdraw(void) {
+    poll_briefly(&pool.working, true);
+    lock(&pool.guard);
+    count_store(&pool.seats, 0);
+    while (count_load(&pool.working)) wait_for(&pool.worker_left, &pool.guard);
+    pool.current = NULL;
+    unlock(&pool.guard);
+}
+
+static void share_if_worthwhile(size_t count, fa_task task, void *context, int threads) {
+    double start = microseconds();
+    task(context, 0);
+    double remaining = (microseconds() - start) * (double)(count - 1);
+    size_t worthwhile = (size_t)(remaining / WORTH_WAKING_MICROSECONDS);
+    int seats = (int)smaller(worthwhile, smaller(count - 2, (size_t)threads - 1));
+
+    job work = {task, context, (long)count, 1, 0};
+    bool offered = seats > 0 && offer(&work, seats);
+    for (size_t index = 1; claim_task(&work); index++) task(context, index);
+    if (offered) withdraw();
+}
+
+void fa_parallel_for(size_t count, fa_task task, void *context) {
+    fa_float_mode saved = fa_enter_float_mode();
+    int threads = count > 2 ? fastact_get_num_threads() : 1;
+    if (threads > 1)
+        share_if_worthwhile(count, task, context, threads);
+    else
+        for (size_t index = 0; index < count; index++) task(context, index);
+    fa_leave_float_mode(saved);
+}

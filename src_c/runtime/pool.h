@@ -1,0 +1,26 @@
+/* A small pool of threads that start on first use and survive fork. */
+#ifndef FA_POOL_H
+#define FA_POOL_H
+
+#include "compiler.h"
+
+#if defined(_WIN32)
+#define FA_EXPORT __declspec(dllexport)
+#else
+#define FA_EXPORT __attribute__((visibility("default")))
+#endif
+
+#define FA_MAX_THREADS 1024
+
+/* The count includes the calling thread, and starts at 1. threadpoolctl looks these two up. */
+FA_EXPORT int fastact_get_num_threads(void);
+FA_EXPORT void fastact_set_num_threads(int count);
+
+typedef void (*fa_task)(void *context, size_t index);
+
+/* Runs task(context, 0) to task(context, count - 1) in the kernels' floating-point mode, in any
+ * order, and returns when all are done. Tasks should take about equally long: the first is timed,
+ * and threads join only if the rest is worth waking them. count is below 2^31. */
+void fa_parallel_for(size_t count, fa_task task, void *context);
+
+#endif
