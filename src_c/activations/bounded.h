@@ -1,0 +1,78 @@
+/* Activations that level off on both sides. */
+#include "../math/logistic.h"
+
+INLINE vec sigmoid_value(vec x) { return logistic(x); }
+INLINE vec sigmoid_derivative(vec x) {
+    vec e = exp_nonpositive(minus_magnitude(x));
+    return divide(e, one_plus_squared(e));
+}
+INLINE vec sigmoid_slope_from_output(vec y) { return fused_mul_add(negate(y), y, y); }
+
+INLINE vec tanh_value(vec x) { return hyperbolic_tangent(x); }
+INLINE vec tanh_derivative(vec x) { return times_logistic_slope(splat(4), exp_decay(add(x, x))); }
+INLINE vec tanh_slope_from_output(vec y) { return fused_mul_add(negate(y), y, splat(1)); }
+
+INLINE vec bipolar_sigmoid_value(vec x) { return hyperbolic_tangent(mul(x, splat(0.5))); }
+INLINE vec bipolar_sigmoid_derivative(vec x) {
+    return times_logistic_slope(splat(2), exp_decay(x));
+}
+
+/* The clamp turns inf / inf into the limit. */
+INLINE vec softsign_value(vec x) {
+    vec bounded = at_most(magnitude(x), splat(MAX_FINITE));
+    return bit_or(divide(bounded, add(splat(1), bounded)), sign_bit(x));
+}
+INLINE vec softsign_derivative(vec x) { return divide(splat(1), one_plus_squared(magnitude(x))); }
+
+INLINE mask is_outside(vec x, vec lower, vec upper) {
+    return either(less_equal(x, lower), less_equal(upper, x));
+}
+
+INLINE vec hard_tanh_value(vec x, vec lower, vec upper) { return clamp(x, lower, upper); }
+INLINE vec hard_tanh_derivative(vec x, vec lower, vec upper) {
+    return keep_nan(x, zero_where(is_outside(x, lower, upper), splat(1)));
+}
+
+/* The corners are rounded as x is, so that -3 and 3 are corners although 1/6 is inexact. Both
+ * are compared with x times the slope's sign, along which the line rises. */
+INLINE vec hard_sigmoid_foot(vec slope, vec offset) {
+    return divide(negate(offset), magnitude(slope));
+}
+INLINE vec hard_sigmoid_top(vec slope, vec offset) {
+    return divide(sub(splat(1), offset), magnitude(slope));
+}
+
+INLINE vec hard_sigmoid_value(vec x, vec slope, vec offset) {
+    vec rising = bit_xor(x, sign_bit(slope));
+    /* A zero slope has no corners, and must not meet an infinite x. */
+    mask constant = is_zero(slope);
+    vec foot = choose(constant, splat(NAN), hard_sigmoid_foot(slope, offset));
+    vec reach = choose(constant, splat(0), splat(INFINITY));
+    vec line = fused_mul_add(magnitude(slope), clamp_magnitude(rising, reach), offset);
+    return zero_where(less_equal(rising, foot), clamp(line, splat(0), splat(1)));
+}
+INLINE vec hard_sigmoid_derivative(vec x, vec slope, vec offset) {
+    vec rising = bit_xor(x, sign_bit(slope));
+    mask flat =
+        is_outside(rising, hard_sigmoid_foot(slope, offset), hard_sigmoid_top(slope, offset));
+    return keep_nan(x, zero_where(flat, slope));
+}
+
+INLINE vec sparse_sigmoid_value(vec x) {
+    return mul_add(clamp_magnitude(x, splat(1)), splat(0.5), splat(0.5));
+}
+INLINE vec sparse_sigmoid_derivative(vec x) {
+    return keep_nan(x, only_where(less(magnitude(x), splat(1)), splat(0.5)));
+}
+
+#define BOUNDED_KERNELS(X)                                                                         \
+    ACTIVATION(X, sigmoid, 0, SMOOTH)                                                              \
+    FROM_OUTPUT(X, sigmoid, sigmoid_slope_from_output)                                             \
+    GATED(X, glu, sigmoid, SMOOTH)                                                                 \
+    ACTIVATION(X, tanh, 0, SMOOTH)                                                                 \
+    FROM_OUTPUT(X, tanh, tanh_slope_from_output)                                                   \
+    ACTIVATION(X, bipolar_sigmoid, 0, SMOOTH)                                                      \
+    ACTIVATION(X, softsign, 0, SMOOTH)                                                             \
+    ACTIVATION(X, hard_tanh, 2, FLAT_AT_ZERO_SLOPE)                                                \
+    ACTIVATION(X, hard_sigmoid, 2, FLAT_AT_ZERO_SLOPE)                                             \
+    ACTIVATION(X, sparse_sigmoid, 0, FLAT_AT_ZERO_SLOPE)

@@ -1,0 +1,127 @@
+/* Activations of the form x * gate(x), with a gate that rises from 0 to 1. */
+#include "../math/logistic.h"
+#include "../math/normal.h"
+
+/* x Phi(x) = max(x, 0) - |x| Phi(-|x|) */
+INLINE vec gelu_value(vec x) {
+    vec moment = twice_tail_moment(at_most(magnitude(x), splat(NORMAL_REACH)));
+    return sub_product(at_least(x, splat(0)), moment, splat(0.5));
+}
+INLINE vec gelu_derivative(vec x) {
+    vec below = tail_moment_slope(at_most(magnitude(x), splat(NORMAL_REACH)));
+    return signed_from_minimum(choose(is_negative(x), below, sub(splat(1), below)), x,
+                               GELU_MINIMUM);
+}
+
+/* Beyond this the gate's tail is less than any subnormal number. */
+#define GELU_TANH_REACH BY_PRECISION(11.5, 22.5)
+
+/* e^-u for u = rate * a * (offset + a^2), carrying the rounding error of each step. */
+INLINE exp_parts gelu_tanh_decay(vec a) {
+    vec offset = splat(GELU_TANH_OFFSET_HIGH);
+    vec sum = mul_add(a, a, offset), high = mul(a, sum);
+    vec sum_error = add(fused_mul_add(a, a, sub(offset, sum)), splat(GELU_TANH_OFFSET_LOW));
+    return exp_split_sum(GELU_TANH_RATE, high, mul_add(a, sum_error, product_error(a, sum, high)));
+}
+INLINE vec gelu_tanh_value(vec x) {
+    vec reach = splat(GELU_TANH_REACH), bounded = at_least(x, negate(reach));
+    return times_logistic(x, bounded, is_negative(x),
+                          gelu_tanh_decay(at_most(magnitude(x), reach)));
+}
+INLINE vec gelu_tanh_derivative(vec x) {
+    vec bounded = clamp_magnitude(x, splat(GELU_TANH_REACH));
+    vec rate = mul_add(square(bounded), splat(3 * 0.044715 * 1.5957691216057308),
+                       splat(1.5957691216057308));
+    vec slope = times_logistic_derivative(bounded, rate, is_negative(x),
+                                          gelu_tanh_decay(magnitude(bounded)));
+    return signed_from_minimum(slope, x, GELU_TANH_MINIMUM);
+}
+
+#define HYTANA_REACH BY_PRECISION(100, 640)
+
+/* e^-|u| for u = rate * (x + offset), carrying the rounding error of the sum. */
+INLINE exp_parts hytana_decay(vec x) {
+    vec offset = splat(HYTANA_OFFSET_HIGH), high = add(x, offset), sign = sign_bit(high);
+    vec low = add(sub(x, sub(high, offset)), splat(HYTANA_OFFSET_LOW));
+    return exp_split_sum(HYTANA_RATE, bit_xor(high, sign), bit_xor(low, sign));
+}
+INLINE mask hytana_in_tail(vec x) { return less(x, splat(-HYTANA_OFFSET_HIGH)); }
+INLINE vec hytana_value(vec x) {
+    vec bounded = clamp_magnitude(x, splat(HYTANA_REACH));
+    return times_logistic(x, bounded, hytana_in_tail(x), hytana_decay(bounded));
+}
+INLINE vec hytana_derivative(vec x) {
+    vec bounded = clamp_magnitude(x, splat(HYTANA_REACH));
+    vec slope = times_logistic_derivative(bounded, splat(2 * 0.632), hytana_in_tail(x),
+                                          hytana_decay(bounded));
+    return signed_from_minimum(slope, x, HYTANA_MINIMUM);
+}
+
+INLINE vec swish_value(vec x, vec beta) {
+    vec u = weighted(beta, x);
+    return times_logistic(x, zero_where(less(u, splat(EXP_FLOOR)), x), is_negative(u),
+                          exp_decay(u));
+}
+INLINE vec swish_derivative(vec x, vec beta) {
+    vec u = clamp_magnitude(mul(beta, clamp_magnitude(x, splat(MAX_FINITE))), splat(-EXP_FLOOR));
+    vec slope =
+        times_logistic_derivative(u, splat(1), is_negative(u), exp_split(minus_magnitude(u)));
+    return signed_from_minimum(slope, u, SWISH_MINIMUM);
+}
+/* x^2 s'(beta x) */
+INLINE vec swish_beta_slope(vec x, vec beta) {
+    vec u = weighted(beta, x), bounded = zero_where(greater(magnitude(u), splat(-EXP_FLOOR)), x);
+    return mul(bounded, times_logistic_slope(bounded, exp_decay(u)));
+}
+INLINE vec silu_value(vec x) { return swish_value(x, splat(1)); }
+INLINE vec silu_derivative(vec x) { return swish_derivative(x, splat(1)); }
+
+/* (x + 3) is exact near the foot, where x / 6 + 1/2 would cancel. */
+INLINE vec hard_swish_value(vec x) {
+    vec bounded = at_least(x, splat(-3));
+    return mul(bounded, at_most(mul(add(bounded, splat(3)), splat(1.0 / 6)), splat(1)));
+}
+INLINE vec hard_swish_derivative(vec x) {
+    vec slope = choose(less_equal(splat(3), x), splat(1), mul(add(x, splat(1.5)), splat(1.0 / 3)));
+    return zero_where(less_equal(x, splat(-3)), slope);
+}
+
+/* From here on the gate and the slope round to 1, and e^4x is still finite. */
+#define MISH_REACH 21
+
+/* With e = e^x and d = e (e + 2) + 2, the gate is 1 - 2/d = e (1 - e (e + 1) / d). Each form is
+ * used where its quotient is the small part. */
+INLINE vec mish_value(vec x) {
+    vec bounded = clamp(x, splat(EXP_FLOOR), splat(MISH_REACH));
+    exp_parts growth = exp_split(bounded);
+    vec e = exp_whole(growth), d = mul_add(e, add(e, splat(2)), splat(2));
+    mask negative = is_negative(x);
+    vec share = divide(choose(negative, mul_add(e, e, e), splat(2)), d);
+    vec below = times_exp(bounded, growth);
+    return sub_product(choose(negative, below, x), choose(negative, below, bounded), share);
+}
+/* e (e^3 + 4e^2 + (4x + 6) e + 4x + 4) / d^2 = 1 + (4x e (e + 1) - 2d) / d^2 */
+INLINE vec mish_derivative(vec x) {
+    vec bounded = clamp(x, splat(EXP_FLOOR), splat(MISH_REACH)), four = splat(4);
+    exp_parts growth = exp_split(bounded);
+    vec e = exp_whole(growth), d = mul_add(e, add(e, splat(2)), splat(2));
+    vec cubic = mul_add(e, add(e, four), mul_add(bounded, four, splat(6)));
+    vec below = times_exp(mul_add(e, cubic, mul_add(bounded, four, four)), growth);
+    vec above = sub_product(mul(mul(bounded, four), mul_add(e, e, e)), d, splat(2));
+    mask negative = is_negative(x);
+    vec slope =
+        add(divide(choose(negative, below, above), square(d)), zero_where(negative, splat(1)));
+    return signed_from_minimum(slope, x, MISH_MINIMUM);
+}
+
+#define SELF_GATED_KERNELS(X)                                                                      \
+    ACTIVATION(X, gelu, 0, SMOOTH)                                                                 \
+    GATED(X, geglu, gelu, SMOOTH)                                                                  \
+    ACTIVATION(X, gelu_tanh, 0, SMOOTH)                                                            \
+    GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
+    ACTIVATION(X, hytana, 0, SMOOTH)                                                               \
+    ACTIVATION(X, swish, 1, SMOOTH)                                                                \
+    PARAM_GRAD(X, swish, beta, swish_beta_slope, SMOOTH)                                           \
+    GATED(X, swiglu, silu, SMOOTH)                                                                 \
+    ACTIVATION(X, hard_swish, 0, FLAT_AT_ZERO_SLOPE)                                               \
+    ACTIVATION(X, mish, 0, SMOOTH)

@@ -1,0 +1,58 @@
+/* Sums of tiles: pairwise within one, and in more than the terms' precision between them. */
+#ifndef FA_SUMS_H
+#define FA_SUMS_H
+
+#include "../runtime/kernel.h"
+
+/* Adding this many vectors one after another keeps the error within a few roundings. */
+#define SHORT_RUN (8 * LANES)
+
+INLINE mask first_lanes(size_t count) {
+    static const real INDICES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return less(load(INDICES), splat((double)count));
+}
+
+/* Adds the terms from `kept` on to the first ones. */
+INLINE void fold_once(real *terms, size_t count, size_t kept) {
+    size_t i = 0, moved = count - kept;
+    for (; i + LANES <= moved; i += LANES)
+        store(terms + i, add(load(terms + i), load(terms + kept + i)));
+    for (; i < moved; i++) terms[i] += terms[kept + i];
+}
+
+static void fold_tile(void *tile, size_t count, size_t period) {
+    size_t kept = period;
+    while (2 * kept < count) kept *= 2;
+    for (; kept >= period && kept < count; count = kept, kept /= 2) fold_once(tile, count, kept);
+}
+
+INLINE real sum_terms(real *terms, size_t count) {
+    if (count > SHORT_RUN) {
+        fold_tile(terms, count, SHORT_RUN);
+        count = SHORT_RUN;
+    }
+    size_t i = 0;
+    vec sum = splat(0);
+    for (; i + LANES <= count; i += LANES) sum = add(sum, load(terms + i));
+    return sum_lanes(add(sum, only_where(first_lanes(count - i), load(terms + i))));
+}
+
+INLINE void add_terms(double *restrict sums, UNUSED double *restrict errors, ptrdiff_t step,
+                      const real *restrict terms, size_t count) {
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
+        BY_PRECISION(sums[i * step] += terms[i],
+                     fa_add_compensated(&sums[i * step], &errors[i * step], terms[i]));
+}
+
+static void accumulate_tile(fa_totals totals, ptrdiff_t step, void *tile, size_t count) {
+    if (step == 0) {
+        real sum = sum_terms(tile, count);
+        add_terms(totals.sums, totals.errors, 0, &sum, 1);
+    } else if (step == 1) {
+        add_terms(totals.sums, totals.errors, 1, tile, count);
+    } else {
+        add_terms(totals.sums, totals.errors, step, tile, count);
+    }
+}
+
+#endif

@@ -1,0 +1,89 @@
+/* Moves runs of elements between an array, of any stride and dtype, and a tile of reals. */
+#ifndef FA_TILES_H
+#define FA_TILES_H
+
+#include "../runtime/kernel.h"
+
+INLINE void copy_strided(void *to, ptrdiff_t to_stride, const void *from, ptrdiff_t from_stride,
+                         size_t count, size_t itemsize) {
+    if (to_stride == (ptrdiff_t)itemsize && from_stride == (ptrdiff_t)itemsize) {
+        memcpy(to, from, count * itemsize);
+        return;
+    }
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
+        memcpy((char *)to + i * to_stride, (const char *)from + i * from_stride, itemsize);
+}
+
+#if PRECISION == 32
+#define HALF_SIZE ((ptrdiff_t)sizeof(uint16_t))
+
+INLINE vec load_half(const void *from, fa_dtype dtype) {
+    return dtype == FA_FLOAT16 ? load_float16(from) : load_bfloat16(from);
+}
+
+INLINE void store_half(void *to, vec x, fa_dtype dtype) {
+    if (dtype == FA_FLOAT16)
+        store_float16(to, x);
+    else
+        store_bfloat16(to, x);
+}
+
+INLINE void read_halves(real *tile, const char *from, ptrdiff_t stride, size_t count,
+                        fa_dtype dtype) {
+    size_t i = 0;
+    if (stride == HALF_SIZE)
+        for (; i + LANES <= count; i += LANES)
+            store(tile + i, load_half(from + i * HALF_SIZE, dtype));
+    for (; i < count; i += LANES) {
+        uint16_t halves[LANES] = {0};
+        copy_strided(halves, HALF_SIZE, from + (ptrdiff_t)i * stride, stride,
+                     smaller(LANES, count - i), HALF_SIZE);
+        store(tile + i, load_half(halves, dtype));
+    }
+}
+
+INLINE void write_halves(char *to, ptrdiff_t stride, const real *tile, size_t count,
+                         fa_dtype dtype) {
+    size_t i = 0;
+    if (stride == HALF_SIZE)
+        for (; i + LANES <= count; i += LANES)
+            store_half(to + i * HALF_SIZE, load(tile + i), dtype);
+    for (; i < count; i += LANES) {
+        uint16_t halves[LANES];
+        store_half(halves, load(tile + i), dtype);
+        copy_strided(to + (ptrdiff_t)i * stride, stride, halves, HALF_SIZE,
+                     smaller(LANES, count - i), HALF_SIZE);
+    }
+}
+#endif
+
+/* May write up to a vector past the run's end in the tile. */
+UNUSED static void read_tile(void *tile, const char *from, ptrdiff_t stride, size_t count,
+                             UNUSED fa_dtype dtype) {
+#if PRECISION == 32
+    if (dtype == FA_FLOAT16)
+        read_halves(tile, from, stride, count, FA_FLOAT16);
+    else if (dtype == FA_BFLOAT16)
+        read_halves(tile, from, stride, count, FA_BFLOAT16);
+    else
+#endif
+        if (stride == 0) {
+        vec value = splat(*(const real *)from);
+        for (size_t i = 0; i < count; i += LANES) store((real *)tile + i, value);
+    } else
+        copy_strided(tile, sizeof(real), from, stride, count, sizeof(real));
+}
+
+UNUSED static void write_tile(char *to, ptrdiff_t stride, const void *tile, size_t count,
+                              UNUSED fa_dtype dtype) {
+#if PRECISION == 32
+    if (dtype == FA_FLOAT16)
+        write_halves(to, stride, tile, count, FA_FLOAT16);
+    else if (dtype == FA_BFLOAT16)
+        write_halves(to, stride, tile, count, FA_BFLOAT16);
+    else
+#endif
+        copy_strided(to, stride, tile, sizeof(real), count, sizeof(real));
+}
+
+#endif

@@ -1,0 +1,7 @@
+#include "../runtime/compiler.h"
+
+#if FA_X86
+#define PRECISION 64
+#include "../simd/avx2.h"
+#include "elementwise.h"
+#endif

@@ -1,0 +1,3 @@
+#define PRECISION 32
+#include "../simd/portable.h"
+#include "elementwise.h"
