@@ -1,0 +1,1 @@
+"""Timing fastact: the method that every benchmark shares, and the comparison with NumPy."""
