@@ -1,0 +1,1 @@
+"""Benchmarks: `pytest benchmarks` against NumPy, `python -m benchmarks.peers` against the rest."""

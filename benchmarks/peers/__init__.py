@@ -1,0 +1,1 @@
+"""fastact against NumPy, SciPy, PyTorch, JAX and ONNX Runtime, target by target."""

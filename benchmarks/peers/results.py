@@ -1,0 +1,94 @@
+"""What a row of the report measured, and whether it met its target."""
+
+import json
+import statistics
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+FOLDER = Path(__file__).with_name("results")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One function on one input. `times` is in its row's unit, with the subject first."""
+
+    function: str
+    variant: str
+    times: dict[str, float]
+    limit: float | None
+
+    @property
+    def own_time(self):
+        return next(iter(self.times.values()))
+
+    @property
+    def rival(self):
+        """The fastest of the other contenders."""
+        return min(list(self.times)[1:], key=self.times.get)
+
+    @property
+    def label(self):
+        return f"{self.function}, {self.variant}" if self.variant else self.function
+
+
+@dataclass(frozen=True)
+class Result:
+    """A row's cells. Its ratios are speed-ups, or with `is_cost` multiples of the rival's time."""
+
+    key: str
+    is_cost: bool
+    mean_target: float | None
+    machine: str
+    versions: dict[str, str]
+    isa: str
+    cells: list[Cell]
+
+    def ratio(self, cell):
+        cost = cell.own_time / cell.times[cell.rival]
+        return cost if self.is_cost else 1 / cost
+
+    def misses(self, cell):
+        if cell.limit is None:
+            return False
+        return self.ratio(cell) > cell.limit if self.is_cost else self.ratio(cell) < cell.limit
+
+    @property
+    def judged(self):
+        return [cell for cell in self.cells if cell.limit is not None]
+
+    @property
+    def mean(self):
+        return statistics.geometric_mean(map(self.ratio, self.judged))
+
+    @property
+    def worst(self):
+        """The cell furthest on the wrong side of its limit, or nearest to it."""
+        return (max if self.is_cost else min)(self.judged, key=lambda c: self.ratio(c) / c.limit)
+
+    @property
+    def verdict(self):
+        faults = []
+        if self.mean_target is not None and self.mean < self.mean_target:
+            faults.append("the mean")
+        if missed := sum(map(self.misses, self.cells)):
+            faults.append(f"{missed} of {len(self.judged)} cells")
+        return f"missed: {' and '.join(faults)}" if faults else "met"
+
+    def to_json(self):
+        return json.dumps(asdict(self), ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text):
+        fields = json.loads(text)
+        return cls(**fields | {"cells": [Cell(**cell) for cell in fields["cells"]]})
+
+    def save(self):
+        FOLDER.mkdir(exist_ok=True)
+        lines = self.to_json().replace('{"function"', '\n{"function"')
+        (FOLDER / f"{self.key}.json").write_text(lines + "\n", encoding="utf-8")
+
+
+def load(key):
+    """The stored result of a row, or None."""
+    path = FOLDER / f"{key}.json"
+    return Result.from_json(path.read_text(encoding="utf-8")) if path.exists() else None
