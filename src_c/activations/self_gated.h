@@ -1,11 +1,13 @@
-/* Activations of the form x * gate(x), with a gate that rises from 0 to 1. */
+/* Activations of the form x * gate(x), with a gate that rises from 0 to 1. Each value
+ * is clamped, as rounding could take it below the minimum of its function. */
 #include "../math/logistic.h"
 #include "../math/normal.h"
 
 /* x Phi(x) = max(x, 0) - |x| Phi(-|x|) */
 INLINE vec gelu_value(vec x) {
     vec moment = twice_tail_moment(at_most(magnitude(x), splat(NORMAL_REACH)));
-    return sub_product(at_least(x, splat(0)), moment, splat(0.5));
+    vec y = sub_product(at_least(x, splat(0)), moment, splat(0.5));
+    return at_least(y, splat(GELU_LOWEST));
 }
 INLINE vec gelu_derivative(vec x) {
     vec below = tail_moment_slope(at_most(magnitude(x), splat(NORMAL_REACH)));
@@ -25,8 +27,9 @@ INLINE exp_parts gelu_tanh_decay(vec a) {
 }
 INLINE vec gelu_tanh_value(vec x) {
     vec reach = splat(GELU_TANH_REACH), bounded = at_least(x, negate(reach));
-    return times_logistic(x, bounded, is_negative(x),
-                          gelu_tanh_decay(at_most(magnitude(x), reach)));
+    vec y =
+        times_logistic(x, bounded, is_negative(x), gelu_tanh_decay(at_most(magnitude(x), reach)));
+    return at_least(y, splat(GELU_TANH_LOWEST));
 }
 INLINE vec gelu_tanh_derivative(vec x) {
     vec bounded = clamp_magnitude(x, splat(GELU_TANH_REACH));
@@ -48,7 +51,8 @@ INLINE exp_parts hytana_decay(vec x) {
 INLINE mask hytana_in_tail(vec x) { return less(x, splat(-HYTANA_OFFSET_HIGH)); }
 INLINE vec hytana_value(vec x) {
     vec bounded = clamp_magnitude(x, splat(HYTANA_REACH));
-    return times_logistic(x, bounded, hytana_in_tail(x), hytana_decay(bounded));
+    vec y = times_logistic(x, bounded, hytana_in_tail(x), hytana_decay(bounded));
+    return at_least(y, splat(HYTANA_LOWEST));
 }
 INLINE vec hytana_derivative(vec x) {
     vec bounded = clamp_magnitude(x, splat(HYTANA_REACH));
@@ -59,8 +63,11 @@ INLINE vec hytana_derivative(vec x) {
 
 INLINE vec swish_value(vec x, vec beta) {
     vec u = weighted(beta, x);
-    return times_logistic(x, zero_where(less(u, splat(EXP_FLOOR)), x), is_negative(u),
-                          exp_decay(u));
+    vec y =
+        times_logistic(x, zero_where(less(u, splat(EXP_FLOOR)), x), is_negative(u), exp_decay(u));
+    /* A negative beta turns the curve by half a circle. */
+    vec turn = sign_bit(beta), lowest = divide(splat(SWISH_LOWEST), magnitude(beta));
+    return bit_xor(at_least(bit_xor(y, turn), lowest), turn);
 }
 INLINE vec swish_derivative(vec x, vec beta) {
     vec u = clamp_magnitude(mul(beta, clamp_magnitude(x, splat(MAX_FINITE))), splat(-EXP_FLOOR));
@@ -79,7 +86,8 @@ INLINE vec silu_derivative(vec x) { return swish_derivative(x, splat(1)); }
 /* (x + 3) is exact near the foot, where x / 6 + 1/2 would cancel. */
 INLINE vec hard_swish_value(vec x) {
     vec bounded = at_least(x, splat(-3));
-    return mul(bounded, at_most(mul(add(bounded, splat(3)), splat(1.0 / 6)), splat(1)));
+    vec y = mul(bounded, at_most(mul(add(bounded, splat(3)), splat(1.0 / 6)), splat(1)));
+    return at_least(y, splat(-0.375));
 }
 INLINE vec hard_swish_derivative(vec x) {
     vec slope = choose(less_equal(splat(3), x), splat(1), mul(add(x, splat(1.5)), splat(1.0 / 3)));
@@ -98,7 +106,8 @@ INLINE vec mish_value(vec x) {
     mask negative = is_negative(x);
     vec share = divide(choose(negative, mul_add(e, e, e), splat(2)), d);
     vec below = times_exp(bounded, growth);
-    return sub_product(choose(negative, below, x), choose(negative, below, bounded), share);
+    vec y = sub_product(choose(negative, below, x), choose(negative, below, bounded), share);
+    return at_least(y, splat(MISH_LOWEST));
 }
 /* e (e^3 + 4e^2 + (4x + 6) e + 4x + 4) / d^2 = 1 + (4x e (e + 1) - 2d) / d^2 */
 INLINE vec mish_derivative(vec x) {

@@ -32,10 +32,15 @@
     X(name##_##parameter##_grad, 2, 1, 1, vec term = slope(in[0], param[0]);                       \
       out[0] = chain(term, in[1]))
 
-/* formula(gate) * value. Backward takes gate, value and dy. */
+/* formula(gate) * value. Backward takes gate, value and dy. Each of its outputs is also a kernel
+ * of its own, for containers that cannot run a ufunc with two. */
+#define GATE_GRADIENT(formula, chain) chain(formula##_derivative(in[0]), mul(in[1], in[2]))
+#define VALUE_GRADIENT(formula) mul(formula##_value(in[0]), in[2])
 #define GATED(X, name, formula, chain)                                                             \
     X(name, 2, 0, 1, out[0] = mul(formula##_value(in[0]), in[1]))                                  \
-    X(name##_backward, 3, 0, 2, vec slope = formula##_derivative(in[0]);                           \
-      out[0] = chain(slope, mul(in[1], in[2])); out[1] = mul(formula##_value(in[0]), in[2]))
+    X(name##_gate_backward, 3, 0, 1, out[0] = GATE_GRADIENT(formula, chain))                       \
+    X(name##_value_backward, 3, 0, 1, out[0] = VALUE_GRADIENT(formula))                            \
+    X(name##_backward, 3, 0, 2, out[0] = GATE_GRADIENT(formula, chain);                            \
+      out[1] = VALUE_GRADIENT(formula))
 
 #endif

@@ -9,10 +9,15 @@
 #define HYTANA_OFFSET_HIGH (0x1.ebp-2f)
 #define HYTANA_OFFSET_LOW (-0x1.033d92p-14f)
 #define GELU_MINIMUM (-0x1.80eadp-1f)
+#define GELU_LOWEST (-0x1.5c19dcp-3f)
 #define GELU_TANH_MINIMUM (-0x1.81429ep-1f)
+#define GELU_TANH_LOWEST (-0x1.5c3e52p-3f)
 #define HYTANA_MINIMUM (-0x1.22d7a6p+0f)
+#define HYTANA_LOWEST (-0x1.613e34p-2f)
 #define SWISH_MINIMUM (-0x1.474972p+0f)
+#define SWISH_LOWEST (-0x1.1d25cep-2f)
 #define MISH_MINIMUM (-0x1.31432cp+0f)
+#define MISH_LOWEST (-0x1.3c4172p-2f)
 ALIGNED UNUSED static const real EXPM1_SERIES[] = {0x1.fffffep-2f, 0x1.5554aep-3f, 0x1.555724p-5f,
                                                    0x1.1228e8p-7f, 0x1.6b635cp-10f};
 ALIGNED UNUSED static const real SIN_SERIES[] = {-0x1.555544p-3f, 0x1.110d9ap-7f, -0x1.9f37dep-13f,
@@ -203,10 +208,15 @@ ALIGNED UNUSED static const real LOG1P_SERIES[] = {
 #define HYTANA_OFFSET_HIGH (0x1.eaefcc26e2p-2)
 #define HYTANA_OFFSET_LOW (0x1.abbf309b8b578p-43)
 #define GELU_MINIMUM (-0x1.80ead197f00b3p-1)
+#define GELU_LOWEST (-0x1.5c19dd4b1a3fbp-3)
 #define GELU_TANH_MINIMUM (-0x1.81429f9e97e4cp-1)
+#define GELU_TANH_LOWEST (-0x1.5c3e533586d19p-3)
 #define HYTANA_MINIMUM (-0x1.22d7a7240e17cp+0)
+#define HYTANA_LOWEST (-0x1.613e34ddfe0adp-2)
 #define SWISH_MINIMUM (-0x1.474973c84120bp+0)
+#define SWISH_LOWEST (-0x1.1d25cf210482dp-2)
 #define MISH_MINIMUM (-0x1.31432c0d12d84p+0)
+#define MISH_LOWEST (-0x1.3c417299f9f84p-2)
 ALIGNED UNUSED static const real EXPM1_SERIES[] = {0x1p-1,
                                                    0x1.5555555555559p-3,
                                                    0x1.555555555554cp-5,

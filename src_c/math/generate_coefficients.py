@@ -254,7 +254,7 @@ def other_series(precision: Precision) -> Iterator[str]:
 
 
 def minima(precision: Precision) -> Iterator[str]:
-    """The first float at which each slope is positive."""
+    """The first float at which each slope is positive, and the lowest float in each range."""
     for name, gate in [
         ("GELU", mp.ncdf),
         ("GELU_TANH", lambda x: mp.sigmoid(GELU_TANH_CUBIC * x * (GELU_TANH_OFFSET + x * x))),
@@ -266,6 +266,8 @@ def minima(precision: Precision) -> Iterator[str]:
         yield constant(
             precision, f"{name}_MINIMUM", mp.fadd(root, 0, prec=precision.bits, rounding="c")
         )
+        lowest = mp.fmul(root, gate(root), prec=precision.bits, rounding="c")
+        yield constant(precision, f"{name}_LOWEST", lowest)
 
 
 def header() -> Iterator[str]:
