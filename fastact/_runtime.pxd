@@ -1,0 +1,64 @@
+"""The C runtime, as Cython sees it."""
+
+from libc.stddef cimport ptrdiff_t
+
+
+cdef extern from "runtime/isa.h" nogil:
+    enum:
+        FA_MAX_PARAMS
+        FA_MAX_OPERANDS
+
+    ctypedef enum fa_dtype:
+        FA_FLOAT16
+        FA_BFLOAT16
+        FA_FLOAT32
+        FA_FLOAT64
+
+    ctypedef enum fa_isa:
+        FA_ISA_COUNT
+
+    ctypedef struct fa_kernel:
+        const char *name
+        int data_count
+        int param_count
+        int output_count
+
+    ctypedef struct fa_target:
+        const fa_kernel *kernels
+        int kernel_count
+
+    size_t fa_itemsize(fa_dtype dtype)
+    fa_dtype fa_arithmetic(fa_dtype dtype)
+    const char *fa_isa_name(fa_isa isa)
+    bint fa_isa_available(fa_isa isa)
+    fa_isa fa_get_isa()
+    void fa_set_isa(fa_isa isa)
+    const fa_target *fa_get_target(fa_dtype dtype)
+    int fa_find_kernel(const char *name)
+
+
+cdef extern from "runtime/pool.h" nogil:
+    enum:
+        FA_MAX_THREADS
+
+    int fastact_get_num_threads()
+    void fastact_set_num_threads(int count)
+
+
+cdef extern from "runtime/map.h" nogil:
+    enum:
+        FA_MAX_DIMS
+
+    ctypedef struct fa_operand:
+        char *data
+        ptrdiff_t strides[FA_MAX_DIMS]
+
+    ctypedef struct fa_job:
+        int kernel
+        fa_dtype dtype
+        int ndim
+        size_t shape[FA_MAX_DIMS]
+        fa_operand operands[FA_MAX_OPERANDS]
+
+    void fa_map(const fa_job *job)
+    bint fa_map_sum(const fa_job *job, size_t count)

@@ -1,0 +1,73 @@
+"""Builds the extensions. Everything else about the package is in pyproject.toml."""
+
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+# Left alone, gcc fuses products and sums where clang does not, and results would differ.
+GNU_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
+# gcc interleaves the unrolled copies of a formula only if it schedules before it allocates.
+GCC_ONLY_FLAGS = ["-fschedule-insns", "-fsched-pressure", "-Wno-psabi"]
+MSVC_FLAGS = ["/O2", "/std:c11", "/fp:precise"]
+
+
+class BuildKernels(build_ext):
+    """Chooses flags for the compiler at hand, and compiles an extension's files side by side."""
+
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type == "msvc":
+            flags = MSVC_FLAGS
+        else:
+            flags = GNU_FLAGS + (GCC_ONLY_FLAGS if self.is_gcc() else [])
+            self.compile_in_parallel()
+        for extension in self.extensions:
+            extension.extra_compile_args += flags
+        super().build_extensions()
+
+    def is_gcc(self) -> bool:
+        """By the compiler's macros, since `gcc` and `cc` are often names for clang."""
+        command = [*self.compiler.compiler_so, "-dM", "-E", "-x", "c", os.devnull]
+        macros = subprocess.run(command, capture_output=True, check=False).stdout
+        return b"__GNUC__" in macros and b"__clang__" not in macros
+
+    def compile_in_parallel(self) -> None:
+        compile_serially = self.compiler.compile
+
+        def compile_each(sources: list[str], **options: Any) -> list[str]:
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+                return list(pool.map(lambda one: compile_serially([one], **options)[0], sources))
+
+        self.compiler.compile = compile_each
+
+
+def files(folder: str, pattern: str) -> list[str]:
+    return sorted(path.as_posix() for path in Path(folder).rglob(pattern))
+
+
+def extension(pyx: str, sources: list[str]) -> Extension:
+    return Extension(
+        pyx.removesuffix(".pyx").replace("/", "."),
+        [pyx, *sources],
+        include_dirs=["src_c", np.get_include()],
+        define_macros=[
+            ("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"),
+            ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),
+        ],
+        depends=files("src_c", "*.h"),
+    )
+
+
+extensions = [extension("fastact/_core.pyx", files("src_c", "*.c"))]
+extensions += [extension(pyx, []) for pyx in files("fastact/nn", "*.pyx")]
+
+setup(
+    ext_modules=cythonize(extensions, build_dir="build/cython", language_level=3),
+    cmdclass={"build_ext": BuildKernels},
+)
