@@ -1,0 +1,32 @@
+"""Fast, accurate neural-network activations for NumPy.
+
+>>> import fastact as fa
+>>> fa.relu([-1.0, 2.0])
+array([0., 2.])
+
+`fa.catalog` lists the activations, and `help(fa.gelu)` describes one.
+"""
+
+try:
+    from fastact._core import Form as _Form  # noqa: F401
+except ModuleNotFoundError as error:
+    if error.name != "fastact._core":
+        raise
+    raise ImportError(
+        f"fastact's kernels are not built in {__path__[0]}. To work in this checkout, run "
+        "`pip install -e .` there; to use an installed fastact, start Python in another folder."
+    ) from None
+
+from fastact import _settings, _threadpoolctl
+from fastact._settings import Info as Info
+from fastact._settings import __version__ as __version__
+from fastact._settings import get_num_threads as get_num_threads
+from fastact._settings import info as info
+from fastact._settings import set_num_threads as set_num_threads
+from fastact.activations import *  # noqa: F403
+from fastact.activations.base import Activation as Activation
+from fastact.activations.lookup import catalog as catalog
+from fastact.activations.lookup import get as get
+
+_settings.apply_environment()
+_threadpoolctl.register_when_imported()
