@@ -1,7 +1,10 @@
 """Ways to run a kernel: on a back end of this process, or through the stand-alone C driver."""
 
 import contextlib
+import subprocess
 from dataclasses import dataclass
+
+import numpy as np
 
 import fastact as fa
 from fastact import _core
@@ -29,6 +32,26 @@ class Native:
     def apply(self, name, form, *operands, **params):
         with using_isa(self.isa):
             return form_of(fa.get(name), form)(*operands, **params)
+
+
+@dataclass(frozen=True)
+class Driver:
+    """`tests/native/driver.c`, started by `command`: under an emulator, for instance."""
+
+    isa: str
+    command: tuple
+
+    def apply(self, name, form, *operands, **params):
+        dtype = operands[0].dtype
+        kernel = name if form == "value" else f"{name}_{form}"
+        values = [repr(float(value)) for value in {**fa.get(name).defaults, **params}.values()]
+        finished = subprocess.run(
+            [*self.command, "apply", self.isa, kernel, dtype.name, *values],
+            input=b"".join(operand.tobytes() for operand in operands),
+            stdout=subprocess.PIPE,
+            check=True,
+        )
+        return np.frombuffer(finished.stdout, dtype).reshape(operands[0].shape)
 
 
 def native_backends():

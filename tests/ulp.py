@@ -131,3 +131,13 @@ def assert_within(errors, limit, **shown):
             f"{failed.sum()} of {failed.size} over the bound; "
             f"worst {errors[worst]:.4g} > {limit[worst]:.4g} at {details}"
         )
+
+
+def product_error(got, factor, other):
+    """The error of `got` against factor * other, rounded once in float64. A zero factor wins."""
+    factor, other = cast(factor, np.float64), cast(other, np.float64)
+    with np.errstate(all="ignore"):
+        product = np.where(factor == 0, 0.0, factor * other)
+    # A factor below the smallest normal number may have been zero.
+    underflowed = np.abs(factor) < float(finfo(arithmetic_dtype(got.dtype)).smallest_normal)
+    return np.where(underflowed & (cast(got, np.float64) == 0), 0.0, ulp_error(got, product))
