@@ -1,0 +1,120 @@
+"""Bad input raises before anything is written, with the function's name and the cause."""
+
+import numpy as np
+import pytest
+
+import fastact as fa
+from tests.forms import ELEMENTWISE, PARAMETRIC, POINTWISE, forms_of
+from tests.reference import FORMULAS
+
+UNTOUCHED = 7.0
+BAD_DATA = {
+    "complex": np.ones(3, complex),
+    "object": np.ones(3, object),
+    "str|U1": np.array(["1", "2", "3"]),
+    "datetime": np.arange(3).astype("datetime64[s]"),
+}
+if np.finfo(np.longdouble).nmant > 52:
+    BAD_DATA["longdouble|float128|float96"] = np.ones(3, np.longdouble)
+INVALID = [(name, params) for name, formula in FORMULAS.items() for params in formula.invalid]
+
+
+def check_refused(form, error, cause, operands, outs=None, **keywords):
+    outs = outs or [np.full(3, UNTOUCHED) for _ in range(form.outputs)]
+    with pytest.raises(error, match=cause) as caught:
+        form(operands, outs, **keywords)
+    assert form.label.split(".")[0] in str(caught.value)
+    assert all((out == UNTOUCHED).all() for out in outs)
+
+
+@pytest.mark.parametrize("name", POINTWISE)
+def test_data_that_is_not_real(name):
+    for form in forms_of(name):
+        for cause, bad in BAD_DATA.items():
+            for position in range(form.inputs):
+                operands = [bad if i == position else np.ones(3) for i in range(form.inputs)]
+                check_refused(form, TypeError, cause, operands)
+
+
+@pytest.mark.parametrize("name", PARAMETRIC)
+def test_parameters_that_are_not_real_or_do_not_broadcast(name):
+    for form in forms_of(name):
+        for key, default in fa.get(name).defaults.items():
+            for bad in (1j, "0.5", None, np.ones(3, complex)):
+                check_refused(form, TypeError, key, [np.ones(3)] * 2, **{key: bad})
+            misfit = {key: np.full(4, default)}
+            check_refused(form, ValueError, "shape|broadcast", [np.ones(3)] * 2, **misfit)
+
+
+@pytest.mark.parametrize("name", POINTWISE)
+def test_a_bad_out(name):
+    read_only = np.full(3, UNTOUCHED)
+    read_only.flags.writeable = False
+    bad_outs = [
+        (read_only, ValueError, "read-only"),
+        (np.full(4, UNTOUCHED), ValueError, "shape"),
+        (np.full(1, UNTOUCHED), ValueError, "shape"),
+        (np.full(3, int(UNTOUCHED)), TypeError, "int"),
+    ]
+    for form in forms_of(name):
+        for bad, error, cause in bad_outs:
+            outs = [np.full(3, UNTOUCHED), bad][-form.outputs :]
+            check_refused(form, error, cause, [np.ones(3)] * 3, outs)
+
+
+@pytest.mark.parametrize("name", POINTWISE)
+def test_unknown_keywords_and_mismatched_shapes(name):
+    for form in forms_of(name):
+        check_refused(form, TypeError, "alhpa", [np.ones(3)] * 3, alhpa=1)
+        if form.inputs > 1:
+            check_refused(form, ValueError, "shape", [np.ones(3), np.ones(2), np.ones(3)])
+
+
+@pytest.mark.parametrize(("name", "params"), INVALID, ids=str)
+def test_parameters_without_meaning(name, params):
+    cause, defaults = next(iter(params)), FORMULAS[name].defaults
+    arrays = {key: np.array([defaults[key], defaults[key], value]) for key, value in params.items()}
+    for bad in (params, arrays):
+        for form in forms_of(name):
+            check_refused(form, ValueError, cause, [np.ones(3)] * 2, **bad)
+        with pytest.raises(ValueError, match=f"{name}.*{cause}"):
+            fa.get(name).with_params(**bad)
+        if FORMULAS[name].param_grads:
+            with pytest.raises(ValueError, match=f"{name}.*{cause}"):
+                fa.get(name).param_grads(np.ones(3), np.ones(3), **bad)
+
+
+def test_a_parameter_is_checked_as_rounded():
+    with pytest.raises(ValueError, match=r"celu.*alpha"):
+        fa.celu(np.ones(3, np.float32), alpha=1e-60)
+
+
+def test_a_parameter_is_checked_against_the_bound_ones():
+    with pytest.raises(ValueError, match=r"hard_tanh.*lower"):
+        fa.hard_tanh.with_params(upper=0)(1.0, lower=0.5)
+
+
+@pytest.mark.parametrize("name", ELEMENTWISE)
+def test_out_is_keyword_only(name):
+    f, out = fa.get(name), np.full(3, UNTOUCHED)
+    with pytest.raises(TypeError, match=name):
+        f(np.ones(3), *f.defaults.values(), out)
+    assert (out == UNTOUCHED).all()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: fa.gelu(), "gelu"),
+        (lambda: fa.gelu.backward(1.0), "gelu"),
+        (lambda: fa.swiglu(np.ones(4)), "swiglu"),
+        (lambda: fa.elu(1.0, 0.5, alpha=0.5), "elu.*alpha"),
+        (lambda: fa.elu.with_params(beta=1), "elu.*beta"),
+        (lambda: fa.gelu(np.ones(2), out=[0.0, 0.0]), "gelu"),
+        (lambda: fa.glu(np.ones(4), np.ones(4)), "glu.*sigmoid"),
+        (lambda: fa.prelu.param_grads(np.ones(2, complex), np.ones(2)), "prelu.*complex"),
+    ],
+)
+def test_wrong_arguments(call, message):
+    with pytest.raises(TypeError, match=message):
+        call()

@@ -1,0 +1,194 @@
+"""A result has the same bits at any position, strides, alignment, byte order, overlap or size."""
+
+import itertools
+import math
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fastact as fa
+from tests import samples, ulp
+from tests.backends import using_isa
+from tests.forms import POINTWISE, forms_of
+
+LARGE = 600_011
+# One of each arity and cost, for the tests that need large arrays.
+LARGE_FORMS = [*forms_of("relu")[::2], *forms_of("elu")[::2], *forms_of("geglu")]
+
+isas = st.sampled_from(fa.info().available_isas)
+dtypes = st.sampled_from(ulp.DTYPES)
+seeds = st.integers(0, 2**32).map(np.random.default_rng)
+shapes = st.lists(st.sampled_from([1, 2, 3, 5, 17, 33, 70, 300, 9000, 0]), max_size=4).filter(
+    lambda shape: math.prod(shape) <= 30_000
+)
+
+
+def arranged(rng, values, *, writeable):
+    """A copy of `values` with random steps, axis order, alignment and byte order."""
+    dtype = values.dtype
+    if dtype.kind == "f" and rng.random() < 0.2:
+        dtype = dtype.newbyteorder()
+    order, steps = rng.permutation(values.ndim), rng.choice([1, 1, 1, -1, 2, -3], values.ndim)
+    if rng.random() < 0.5:
+        order = np.sort(order)
+    lengths = np.array(values.shape, int)[order]
+    padded = lengths * np.abs(steps) + rng.integers(2, size=values.ndim)
+    offset = rng.integers(64) * (1 if rng.random() < 0.2 else dtype.itemsize)
+    memory = np.zeros(offset + padded.prod() * dtype.itemsize, np.uint8)
+    view = memory[offset:].view(dtype).reshape(padded)
+    view = view[(*(slice(None, None, step) for step in steps), ...)]
+    view = view[(*map(slice, lengths), ...)].transpose(np.argsort(order))
+    view[...] = values
+    view.flags.writeable = writeable
+    return view, memory
+
+
+def contiguous_results(form, operands):
+    operands = np.broadcast_arrays(*operands[: form.inputs])
+    flat = [np.array(x, x.dtype.newbyteorder("="), order="C").ravel() for x in operands]
+    return [result.reshape(operands[0].shape) for result in form(flat)]
+
+
+@pytest.mark.parametrize("name", POINTWISE)
+@settings(max_examples=25)
+@given(isa_name=isas, element=dtypes, shape=shapes, random=seeds, give_out=st.booleans())
+def test_any_layout(name, isa_name, element, shape, random, give_out):
+    def operand(may_shrink):
+        own_shape = [min(length, 1) if random.random() < 0.2 else length for length in shape]
+        view, _ = arranged(random, samples.mixed(own_shape, element, random), writeable=False)
+        return view if may_shrink and random.random() < 0.5 else np.broadcast_to(view, shape)
+
+    operands, blank = [operand(False), operand(True), operand(True)], np.zeros(shape, element)
+    with using_isa(isa_name):
+        for form in forms_of(name):
+            placed = [arranged(random, blank, writeable=True) for _ in range(form.outputs)]
+            results = form(operands, [view for view, _ in placed] if give_out else None)
+            for got, expected in zip(results, contiguous_results(form, operands), strict=True):
+                ulp.assert_same_bits(got, expected, str(form))
+            for view, memory in placed:
+                view[...] = 0
+                assert not memory.any(), f"{form} wrote outside out"
+
+
+@pytest.mark.parametrize("name", POINTWISE)
+@settings(max_examples=25)
+@given(isa_name=isas, element=dtypes, side=st.sampled_from([1, 2, 5, 9, 24, 70]), random=seeds)
+def test_any_overlap(name, isa_name, element, side, random):
+    def window(memory):
+        step, start = random.choice([1, 1, 1, -1, 2]), random.choice([0, 0, 1, 2, 15, 16, 33])
+        square = memory[start : start + side * side * abs(step)][::step].reshape(side, side)
+        return square.T if random.random() < 0.2 else square
+
+    with using_isa(isa_name):
+        for form in forms_of(name):
+            memories = samples.ordinary((form.outputs, 2 * side * side + 33), element, random)
+            operands = [window(memories[random.integers(form.outputs)]) for _ in range(3)]
+            expected = contiguous_results(form, operands)
+            ulp.assert_same_bits(form(operands, [*map(window, memories)]), expected, str(form))
+
+
+OVERLAPS = {
+    "same": lambda m: (m, m),
+    "out one behind": lambda m: (m[1:], m[:-1]),
+    "out one ahead": lambda m: (m[:-1], m[1:]),
+    "out far behind": lambda m: (m[5000:], m[:-5000]),
+    "out far ahead": lambda m: (m[:-5000], m[5000:]),
+    "backwards, out behind": lambda m: (m[-2::-1], m[:0:-1]),
+    "reversed": lambda m: (m, m[::-1]),
+    "packing": lambda m: (m[::2], m[: (m.size + 1) // 2]),
+    "spreading": lambda m: (m[: (m.size + 1) // 2], m[::2]),
+    "interleaved": lambda m: (m[:-1:2], m[1::2]),
+    "first element of out": lambda m: (np.broadcast_to(m[:1], m.shape), m),
+}
+
+
+@pytest.mark.parametrize("overlap", OVERLAPS)
+@pytest.mark.parametrize("form", LARGE_FORMS, ids=str)
+def test_overlap_of_large_arrays_on_threads(form, overlap, rng, set_threads):
+    set_threads(3)
+    values = rng.standard_normal(LARGE, np.float32)
+    for position in range(form.inputs):
+        shared, out = OVERLAPS[overlap](values.copy())
+        operands = [shared if i == position else values[: out.size] for i in range(form.inputs)]
+        expected = contiguous_results(form, operands)
+        got = form(operands, [np.empty_like(out), out][-form.outputs :])
+        assert np.array_equal(got, expected), position
+
+
+def test_out_may_overlap_a_parameter(isa, rng):
+    x, memory = -rng.random(5000), rng.random(5001)
+    for alpha in (memory[:-1], memory[1:], memory[1:2], memory[7:8].reshape(())):
+        expected = fa.prelu(x, alpha.copy())
+        ulp.assert_same_bits(fa.prelu(x, alpha, out=memory[1:]), expected)
+
+
+def test_out_may_be_the_same_memory_in_another_dtype(rng):
+    wide = rng.normal(size=5000)
+    narrow = wide.view(np.float32)[:5000]
+    expected = fa.gelu(wide).astype(np.float32)
+    ulp.assert_same_bits(fa.gelu(wide, out=narrow), expected)
+    ulp.assert_same_bits(fa.relu(narrow, out=wide), fa.relu(expected).astype(np.float64))
+
+
+@pytest.mark.parametrize("name", POINTWISE)
+def test_an_element_does_not_depend_on_its_neighbours(name, isa, rng):
+    for dtype, form in itertools.product(ulp.DTYPES, forms_of(name)):
+        # Sorted, most vectors hold only ordinary numbers; shuffled, almost none does.
+        operands = samples.mixed((3, 1000), dtype, rng)
+        order = np.argsort(np.abs(ulp.cast(operands[0], np.float64)))
+        shuffled = np.array(form(list(operands)))
+        ulp.assert_same_bits(form(list(operands[:, order].copy())), shuffled[:, order], str(form))
+        alone = [form(list(operands[:, index])) for index in range(20)]
+        ulp.assert_same_bits(np.transpose(alone), shuffled[:, :20], str(form))
+
+
+@pytest.mark.parametrize("name", POINTWISE)
+def test_size_and_threads_do_not_change_the_bits(name, dtype, rng, set_threads):
+    set_threads(3)
+    pattern = samples.mixed((3, 1009), dtype, rng)
+    operands = list(np.tile(pattern, 300))
+    for form in forms_of(name):
+        for got, expected in zip(form(operands), form(list(pattern)), strict=True):
+            repeats = got.view(f"u{dtype.itemsize}").reshape(300, -1)
+            real = ~np.isnan(ulp.cast(expected, np.float64))
+            assert not ((repeats != ulp.bits(expected)) & real).any(), str(form)
+
+
+@pytest.mark.parametrize("form", LARGE_FORMS[2:], ids=str)
+def test_arrays_larger_than_the_cache(form, dtype, rng, set_threads):
+    """These take another path, with streaming stores."""
+    set_threads(2)
+    pattern, repeats = samples.ordinary(1009, dtype, rng), 40_000 // dtype.itemsize
+    x = np.tile(pattern, repeats)
+    outs = [np.empty(x.size + shift, dtype)[shift:] for shift in (1, 6)[: form.outputs]]
+    for got, expected in zip(form([x] * 3, outs), form([pattern] * 3), strict=True):
+        assert (got.view(f"u{dtype.itemsize}").reshape(repeats, -1) == ulp.bits(expected)).all()
+
+
+def test_extra_memory_is_bounded_by_a_tile(dtype):
+    x, dy, out = np.ones((3, 2000, 1000), dtype)
+    slopes = np.full(1000, 0.1)
+    calls = {
+        "disjoint": lambda: fa.gelu(x, out=out),
+        "in place": lambda: fa.gelu.backward(x, dy, out=dy),
+        "strided": lambda: fa.gelu(x[:, ::2], out=out[::-1, :500]),
+        "strided in place": lambda: fa.gelu(out[:, :700], out=out[:, :700]),
+        "transposed": lambda: fa.gelu(x.reshape(1000, 2000).T, out=out),
+        "per channel": lambda: fa.prelu(x, slopes, out=out),
+        "halves": lambda: fa.swiglu(x[:, :500], x[:, 500:], out=out[:, :500]),
+        "onto one half": lambda: fa.swiglu(out[:, :500], out[:, 500:], out=out[:, :500]),
+        "two results": lambda: fa.swiglu.backward(out, dy, x, out=(out, dy)),
+        "param_grads": lambda: fa.prelu.param_grads(x, dy, slopes),
+        "strided param_grads": lambda: fa.prelu.param_grads(x[:, ::2], dy[:, :500]),
+    }
+    for label, call in calls.items():
+        tracemalloc.start()
+        try:
+            call()
+            _, peak = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+        assert peak < x.nbytes / 4, label
