@@ -4,7 +4,9 @@ import argparse
 import json
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import fastact
 from benchmarks.peers.libraries import PEERS
@@ -15,7 +17,7 @@ from fastact.cli.options import print_table
 ROOT = Path(__file__).parents[2]
 
 
-def parse_arguments():
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.peers", description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)} (default: all)")
     parser.add_argument("-f", "--functions", nargs="+", default=[], help="only these activations")
@@ -41,7 +43,7 @@ def parse_arguments():
     return arguments
 
 
-def measure(keys, **choices):
+def measure(keys: list[str], **choices: Any) -> Iterator[Result]:
     """Yield each row's result, from one process for each setting."""
     for setting in dict.fromkeys(ROWS[key].setting for key in keys):
         group = [key for key in keys if ROWS[key].setting == setting]
@@ -61,7 +63,7 @@ def measure(keys, **choices):
             sys.exit(f"Timing {', '.join(group)} failed.")
 
 
-def show(result):
+def show(result: Result) -> None:
     row = ROWS[result.key]
     names = list(dict.fromkeys(name for cell in result.cells for name in cell.times))
     print(f"\n{result.key}: {row.title} ({result.isa}, {row.unit})")
@@ -80,7 +82,7 @@ def show(result):
     sys.stdout.flush()
 
 
-def main():
+def main() -> None:
     arguments = parse_arguments()
     if not arguments.page:
         choices = {name: getattr(arguments, name) for name in ("functions", "peers", "seconds")}

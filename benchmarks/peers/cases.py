@@ -1,17 +1,20 @@
 """The cells of each row: their inputs, contenders and limits."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import ml_dtypes  # noqa: F401 (teaches NumPy the name "bfloat16")
 import numpy as np
 
 import fastact
 from benchmarks.peers import libm, libraries
+from benchmarks.peers.libraries import Array, Operation
 from benchmarks.peers.results import Cell
 from examples import minilm
 from fastact.speed.inputs import SMOOTH_SET, arguments, in_rows, labels_for, normal
-from fastact.speed.timing import best_times, check_agreement
+from fastact.speed.timing import Call, best_times, check_agreement
 
 IN_CACHE = (25_000, 100_000)
 ROW_FUNCTIONS = ("softmax", "log_softmax", "logsumexp", "softmax_cross_entropy")
@@ -31,15 +34,31 @@ class Session:
     seconds: float
     versions: dict[str, str] = field(default_factory=dict)
 
-    def chosen(self, names):
+    def chosen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if name in (self.functions or fastact.catalog)]
 
-    def time(self, function, variant, calls, size, limit, setups=None):
+    def time(
+        self,
+        function: str,
+        variant: str,
+        calls: Mapping[str, Call],
+        size: int,
+        limit: float,
+        setups: Mapping[str, Call] | None = None,
+    ) -> Cell:
         times = best_times(calls, self.seconds, setups)
         per_element = {name: float(f"{time * 1e9 / size:.4g}") for name, time in times.items()}
         return Cell(function, variant, per_element, limit)
 
-    def race(self, function, variant, limit, operation, arrays, keywords):
+    def race(
+        self,
+        function: str,
+        variant: str,
+        limit: float,
+        operation: str,
+        arrays: tuple[Array, ...],
+        keywords: dict[str, Any],
+    ) -> Cell:
         """fastact against every peer that has the operation, once they are seen to agree."""
         calls = {"fastact": libraries.load("fastact").bind(operation, *arrays, **keywords)}
         expected = calls["fastact"]()
@@ -53,7 +72,9 @@ class Session:
         return self.time(function, variant, calls, arrays[0].size, limit)
 
 
-def smooth(session, limit, dtype="float32", backward=False):
+def smooth(
+    session: Session, limit: float, dtype: str = "float32", backward: bool = False
+) -> Iterator[Cell]:
     for name in session.chosen(SMOOTH_SET):
         activation, form = fastact.catalog[name], "value"
         if backward:
@@ -67,13 +88,13 @@ def smooth(session, limit, dtype="float32", backward=False):
             )
 
 
-def piecewise_linear(session):
+def piecewise_linear(session: Session) -> Iterator[Cell]:
     x = normal((1_000_000,))
     for name in session.chosen(PIECEWISE_LINEAR):
         yield session.race(name, "", 1 / 1.05, name, (x,), {})
 
 
-def out_of_cache(session):
+def out_of_cache(session: Session) -> Iterator[Cell]:
     x = normal((32_000_000,))
     out = x.copy()
     for name in session.chosen(ELEMENTWISE):
@@ -84,19 +105,21 @@ def out_of_cache(session):
         yield session.time(name, "", calls, x.size, 1.3)
 
 
-def _along(session, name, variant, limit, shape, axis):
+def _along(
+    session: Session, name: str, variant: str, limit: float, shape: tuple[int, ...], axis: int
+) -> Cell:
     x = normal(shape)
     arrays = (x, labels_for(x, axis)) if name == "softmax_cross_entropy" else (x,)
     return session.race(name, variant, limit, name, arrays, {"axis": axis})
 
 
-def short_rows(session):
+def short_rows(session: Session) -> Iterator[Cell]:
     for name in session.chosen(ROW_FUNCTIONS):
         for length in (2, 3, 4, 7, 10, 13, 16):
             yield _along(session, name, f"rows of {length}", 2.4, (90_000 // length, length), -1)
 
 
-def long_rows(session):
+def long_rows(session: Session) -> Iterator[Cell]:
     for name in session.chosen(ROW_FUNCTIONS):
         for shape in ((900, 100), (90, 1000), (30, 50_257)):
             yield _along(session, name, f"rows of {shape[1]:,}", 1.2, shape, -1)
@@ -108,7 +131,7 @@ def long_rows(session):
             yield session.race(name, "masked attention", 1.2, f"masked_{name}", arrays, {})
 
 
-def fused(session):
+def fused(session: Session) -> Iterator[Cell]:
     for name in session.chosen(("swiglu", "geglu")):
         for variant, shape in (("small", (60, 1536)), ("large", (500, 6144))):
             yield session.race(name, variant, 1.5, f"{name}_halves", (normal(shape),), {})
@@ -119,14 +142,14 @@ def fused(session):
             yield session.race(name, variant, 1.5, "prelu_with_gradients", arrays, {})
 
 
-def small_calls(session):
+def small_calls(session: Session) -> Iterator[Cell]:
     x = normal((16,))
     for name in session.chosen((*ELEMENTWISE, "softmax")):
         calls = {"fastact": partial(fastact.catalog[name], x), "np.exp": partial(np.exp, x)}
         yield session.time(name, "", calls, 1, 3 if name == "softmax" else 1.25)
 
 
-def hard_inputs(session):
+def hard_inputs(session: Session) -> Iterator[Cell]:
     # Slices of one array, a whole number of pages apart, so that only the values differ.
     usual, *hard = normal((5, 472, 128))
     rng = np.random.default_rng(1)
@@ -144,7 +167,7 @@ def hard_inputs(session):
             yield session.time(name, variant, calls, x.size, 1.3)
 
 
-def two_threads(session):
+def two_threads(session: Session) -> Iterator[Cell]:
     # Below the size at which threads start, both sides run the same code and differ by noise.
     no_slower = 0.95
     setups = {
@@ -167,11 +190,11 @@ def two_threads(session):
             yield session.time(name, f"{size:,} with BLAS", calls, size, no_slower, setups)
 
 
-def _layer(activation, inputs, weights):
+def _layer(activation: Operation, inputs: Array, weights: Array) -> Any:
     return activation(inputs @ weights)
 
 
-def portable(session):
+def portable(session: Session) -> Iterator[Cell]:
     for name in session.chosen(SMOOTH_SET):
         for dtype in ("float32", "float64"):
             x = normal(in_rows(60_000), dtype)
@@ -180,7 +203,7 @@ def portable(session):
             yield session.time(name, dtype, calls, x.size, 1.0)
 
 
-def whole_model(session):
+def whole_model(session: Session) -> Iterator[Cell]:
     if not session.chosen(("gelu", "softmax")):
         return
     runs = minilm.compare((minilm.load_weights(), *minilm.tokenize(minilm.passages())))

@@ -1,14 +1,17 @@
 """A small chart for each row of the report."""
 
+from pathlib import Path
+
 import numpy as np
 from matplotlib.figure import Figure
 
+from benchmarks.peers.results import Result
 from fastact.speed.chart import use_ratio_scale
 
 MARKERS = "osD^v<>PXph"
 
 
-def draw(result, title, path):
+def draw(result: Result, title: str, path: Path) -> None:
     """A mark for each cell, red where it misses, over a dash at its limit."""
     functions = list(dict.fromkeys(cell.function for cell in result.cells))
     variants = list(dict.fromkeys(cell.variant for cell in result.cells))

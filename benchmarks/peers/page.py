@@ -1,7 +1,10 @@
 """Writes docs/performance.md from the stored results."""
 
+from pathlib import Path
+
 from benchmarks.peers import charts, results
 from benchmarks.peers.libraries import PEERS
+from benchmarks.peers.results import Cell, Result
 from benchmarks.peers.rows import ROWS
 from fastact.speed.inputs import SMOOTH_SET
 
@@ -36,22 +39,22 @@ environment that `make peers` creates |
 """
 
 
-def _table(header, lines):
+def _table(header: list[str], lines: list[list[str]]) -> str:
     rule = ["---", *["---:"] * (len(header) - 1)]
     return "".join(f"| {' | '.join(line)} |\n" for line in (header, rule, *lines))
 
 
-def _ratio(result, cell):
+def _ratio(result: Result, cell: Cell) -> str:
     ratio = result.ratio(cell)
     text = f"{ratio:.2f}" if ratio >= 0.1 else f"{ratio:.3f}"
     return f"**{text}**" if result.misses(cell) else text
 
 
-def _anchor(title):
+def _anchor(title: str) -> str:
     return "".join(c for c in title.lower() if c.isalnum() or c in " -").replace(" ", "-")
 
 
-def _summary(stored):
+def _summary(stored: dict[str, Result]) -> str:
     lines = []
     for key, row in ROWS.items():
         line = [f"[{row.title}](#{_anchor(row.title)})", row.target]
@@ -64,11 +67,11 @@ def _summary(stored):
     return _table(["Work", "Target", "Mean", "Worst cell", "Result"], lines).replace("---:", "---")
 
 
-def _number(time):
+def _number(time: float) -> str:
     return f"{time:.0f}" if time >= 100 else f"{time:#.3g}"
 
 
-def _cells(result):
+def _cells(result: Result) -> tuple[str, str]:
     """A line for each function. With several inputs, a column for each."""
     variants = list(dict.fromkeys(cell.variant for cell in result.cells))
     ratio_name = "cost" if result.is_cost else "speed-up"
@@ -99,7 +102,7 @@ def _cells(result):
     return legend, _table(["", *columns], body)
 
 
-def _section(key, result, docs):
+def _section(key: str, result: Result | None, docs: Path) -> str:
     row = ROWS[key]
     if result is None:
         return f"## {row.title}\n\nNot measured.\n"
@@ -118,7 +121,7 @@ def _section(key, result, docs):
     return "\n\n".join(paragraphs)
 
 
-def write_page(docs):
+def write_page(docs: Path) -> Path:
     """Write the page and its charts under `docs`, and return the page's path."""
     stored = {key: result for key in ROWS if (result := results.load(key))}
     (docs / "figures").mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ import json
 import statistics
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Self
 
 FOLDER = Path(__file__).with_name("results")
 
@@ -18,16 +19,16 @@ class Cell:
     limit: float | None
 
     @property
-    def own_time(self):
+    def own_time(self) -> float:
         return next(iter(self.times.values()))
 
     @property
-    def rival(self):
+    def rival(self) -> str:
         """The fastest of the other contenders."""
         return min(list(self.times)[1:], key=self.times.get)
 
     @property
-    def label(self):
+    def label(self) -> str:
         return f"{self.function}, {self.variant}" if self.variant else self.function
 
 
@@ -43,30 +44,30 @@ class Result:
     isa: str
     cells: list[Cell]
 
-    def ratio(self, cell):
+    def ratio(self, cell: Cell) -> float:
         cost = cell.own_time / cell.times[cell.rival]
         return cost if self.is_cost else 1 / cost
 
-    def misses(self, cell):
+    def misses(self, cell: Cell) -> bool:
         if cell.limit is None:
             return False
         return self.ratio(cell) > cell.limit if self.is_cost else self.ratio(cell) < cell.limit
 
     @property
-    def judged(self):
+    def judged(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.limit is not None]
 
     @property
-    def mean(self):
+    def mean(self) -> float:
         return statistics.geometric_mean(map(self.ratio, self.judged))
 
     @property
-    def worst(self):
+    def worst(self) -> Cell:
         """The cell furthest on the wrong side of its limit, or nearest to it."""
         return (max if self.is_cost else min)(self.judged, key=lambda c: self.ratio(c) / c.limit)
 
     @property
-    def verdict(self):
+    def verdict(self) -> str:
         faults = []
         if self.mean_target is not None and self.mean < self.mean_target:
             faults.append("the mean")
@@ -74,21 +75,21 @@ class Result:
             faults.append(f"{missed} of {len(self.judged)} cells")
         return f"missed: {' and '.join(faults)}" if faults else "met"
 
-    def to_json(self):
+    def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
 
     @classmethod
-    def from_json(cls, text):
+    def from_json(cls, text: str) -> Self:
         fields = json.loads(text)
         return cls(**fields | {"cells": [Cell(**cell) for cell in fields["cells"]]})
 
-    def save(self):
+    def save(self) -> None:
         FOLDER.mkdir(exist_ok=True)
         lines = self.to_json().replace('{"function"', '\n{"function"')
         (FOLDER / f"{self.key}.json").write_text(lines + "\n", encoding="utf-8")
 
 
-def load(key):
+def load(key: str) -> Result | None:
     """The stored result of a row, or None."""
     path = FOLDER / f"{key}.json"
     return Result.from_json(path.read_text(encoding="utf-8")) if path.exists() else None

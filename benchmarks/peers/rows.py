@@ -1,10 +1,12 @@
 """The rows of the report: what each one times, under which setting, against which target."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from benchmarks.peers import cases
+from benchmarks.peers.results import Cell
 from benchmarks.peers.settings import Setting
 
 DEFAULT_SETTING = Setting()
@@ -14,7 +16,7 @@ DEFAULT_SETTING = Setting()
 class Row:
     title: str
     target: str
-    cells: Callable
+    cells: Callable[[cases.Session], Iterator[Cell]]
     mean_target: float | None = None
     is_cost: bool = False
     setting: Setting = DEFAULT_SETTING
@@ -22,7 +24,14 @@ class Row:
     unit: str = "ns per element"
 
 
-def _smooth(title, mean, limit, setting=DEFAULT_SETTING, note="", **options):
+def _smooth(
+    title: str,
+    mean: float,
+    limit: float,
+    setting: Setting = DEFAULT_SETTING,
+    note: str = "",
+    **options: Any,
+) -> Row:
     cells = partial(cases.smooth, limit=limit, **options)
     target = f"mean ≥ {mean}, none below {limit}"
     return Row(title, target, cells, mean, setting=setting, note=note)

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ THREAD_VARIABLES = (
 )
 
 
-def _numpy_avx512_targets():
+def _numpy_avx512_targets() -> list[str]:
     found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
     return [target for target in found if target.startswith(("AVX512", "X86_V4"))]
 
@@ -27,7 +28,7 @@ class Setting(NamedTuple):
     isa: str | None = None
     threads: int = 1
 
-    def obstacle(self):
+    def obstacle(self) -> str | None:
         """Why this machine cannot run the setting, or None."""
         if self.isa and self.isa not in fastact.info().available_isas:
             return f"this CPU lacks {self.isa}"
@@ -35,7 +36,7 @@ class Setting(NamedTuple):
             return f"this machine lacks {self.threads} CPUs"
         return None
 
-    def environment(self):
+    def environment(self) -> dict[str, str]:
         variables = os.environ | dict.fromkeys(THREAD_VARIABLES, str(self.threads))
         # A BLAS held to an older core would shrink the activations' share of a model's time.
         for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
@@ -54,16 +55,16 @@ class Setting(NamedTuple):
             }
         return variables
 
-    def allows(self, peer):
+    def allows(self, peer: str) -> bool:
         return not (self.isa == "avx2" and peer == "ORT")
 
-    def pin(self):
+    def pin(self) -> None:
         """Keep this thread, and those that it starts, on as many CPUs as the setting has."""
         if hasattr(os, "sched_setaffinity"):
             os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-self.threads :])
 
     @contextmanager
-    def enforced(self):
+    def enforced(self) -> Iterator[None]:
         """Raise if the work inside used more threads or wider vectors than the setting has."""
         wall, cpu = time.perf_counter(), time.process_time()
         yield

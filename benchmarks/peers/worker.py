@@ -13,7 +13,7 @@ from benchmarks.peers.rows import ROWS
 from fastact.speed.timing import processor
 
 
-def main(keys, functions, peers, seconds):
+def main(keys: list[str], functions: list[str], peers: list[str], seconds: float) -> None:
     setting = ROWS[keys[0]].setting
     setting.pin()
     info = fastact.info()

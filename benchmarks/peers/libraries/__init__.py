@@ -10,11 +10,18 @@ An operation is a catalogue name, a form of one ("gelu.backward"), or one of a f
 """
 
 import importlib
+from collections.abc import Callable
 from functools import partial
+from types import ModuleType
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import fastact
+
+Array = NDArray[Any]
+Operation = Callable[..., Any]
 
 MODULES = {
     "fastact": "own",
@@ -29,18 +36,18 @@ PEERS = tuple(name for name in MODULES if name != "fastact")
 ATTENTION_SCALE = 0.125
 
 
-def load(library):
+def load(library: str) -> ModuleType:
     return importlib.import_module(f"{__name__}.{MODULES[library]}")
 
 
-def on_numpy(library, form="value"):
+def on_numpy(library: str, form: str = "value") -> dict[str, Operation]:
     """Catalogue name -> a function from a NumPy array to that library's "value" or "derivative".
 
     A function returns None for a dtype that the library lacks.
     """
     module = load(library)
 
-    def evaluate(operation, x):
+    def evaluate(operation: str, x: Array) -> Any:
         call = module.bind(operation, *((x,) if form == "value" else (x, np.ones_like(x))))
         return None if call is None else module.to_numpy(call())
 

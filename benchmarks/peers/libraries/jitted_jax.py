@@ -1,13 +1,15 @@
 """JAX, with each operation compiled whole."""
 
 from functools import cache, partial
+from typing import Any
 
 import jax
 import numpy as np
 from jax import nn
 from jax import numpy as jnp
 
-from benchmarks.peers.libraries import ATTENTION_SCALE
+from benchmarks.peers.libraries import ATTENTION_SCALE, Array, Operation
+from fastact.speed.timing import Call
 
 VERSION = jax.__version__
 jax.config.update("jax_enable_x64", True)
@@ -43,21 +45,21 @@ _ELEMENTWISE = {
 }
 
 
-def _backward(function, x, dy):
+def _backward(function: Operation, x: jax.Array, dy: jax.Array) -> Any:
     return jax.vjp(function, x)[1](dy)[0]
 
 
-def _on_halves(function, x):
+def _on_halves(function: Operation, x: jax.Array) -> Any:
     gate, value = jnp.split(x, 2, -1)
     return function(gate) * value
 
 
-def _cross_entropy(logits, labels, axis):
+def _cross_entropy(logits: jax.Array, labels: jax.Array, axis: int) -> Any:
     chosen = jnp.take_along_axis(logits, jnp.expand_dims(labels, axis), axis)
     return nn.logsumexp(logits, axis) - chosen.squeeze(axis)
 
 
-def _prelu_with_gradients(x, dy, alpha):
+def _prelu_with_gradients(x: jax.Array, dy: jax.Array, alpha: jax.Array) -> Any:
     y, pull_back = jax.vjp(nn.leaky_relu, x, alpha)
     return y, *pull_back(dy)
 
@@ -84,16 +86,16 @@ OPERATIONS = {
 
 
 @cache
-def _jitted(operation, **keywords):
+def _jitted(operation: str, **keywords: Any) -> Operation:
     return jax.jit(partial(OPERATIONS[operation], **keywords))
 
 
-def bind(operation, *arrays, **keywords):
+def bind(operation: str, *arrays: Array, **keywords: Any) -> Call:
     function, arrays = _jitted(operation, **keywords), [jnp.array(array) for array in arrays]
     if isinstance(function(*arrays), tuple):
         return lambda: jax.block_until_ready(function(*arrays))
     return lambda: function(*arrays).block_until_ready()
 
 
-def to_numpy(result):
+def to_numpy(result: Any) -> Any:
     return jax.tree.map(np.asarray, result)

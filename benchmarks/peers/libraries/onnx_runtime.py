@@ -1,12 +1,14 @@
 """ONNX Runtime, on one thread, with every graph optimisation. It has no backward passes."""
 
 from functools import cache, partial
+from typing import Any
 
 import onnx.parser
 import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import NotImplemented as NoKernel
 
-from benchmarks.peers.libraries import ATTENTION_SCALE
+from benchmarks.peers.libraries import ATTENTION_SCALE, Array
+from fastact.speed.timing import Call
 
 VERSION = onnxruntime.__version__
 _TYPES = {"float16": "float16", "float32": "float", "float64": "double", "int64": "int64"}
@@ -63,7 +65,7 @@ OPERATIONS = {
 
 
 @cache
-def _session(text):
+def _session(text: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
@@ -72,7 +74,7 @@ def _session(text):
     return onnxruntime.InferenceSession(model.SerializeToString(), options)
 
 
-def bind(operation, *arrays, axis=-1):
+def bind(operation: str, *arrays: Array, axis: int = -1) -> Call | None:
     element = _TYPES.get(arrays[0].dtype.name)
     if element is None:
         return None
@@ -89,5 +91,5 @@ def bind(operation, *arrays, axis=-1):
     return partial(session.run, ["y"], feed)
 
 
-def to_numpy(result):
+def to_numpy(result: Any) -> Any:
     return result[0]

@@ -1,24 +1,27 @@
 """fastact, through its public calls."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import fastact
-from benchmarks.peers.libraries import ATTENTION_SCALE
+from benchmarks.peers.libraries import ATTENTION_SCALE, Array, Operation
 from fastact.speed.inputs import method
+from fastact.speed.timing import Call
 
 VERSION = fastact.info().version
 
 
-def _masked(function, x, mask):
+def _masked(function: Operation, x: Array, mask: Array) -> Any:
     return function(x, scale=ATTENTION_SCALE, mask=mask)
 
 
-def _on_halves(function, x):
+def _on_halves(function: Operation, x: Array) -> Any:
     half = x.shape[-1] // 2
     return function(x[..., :half], x[..., half:])
 
 
-def operations_of(functions):
+def operations_of(functions: Mapping[str, Any]) -> dict[str, Operation]:
     """The operations of anything called like fastact's activations, given by name."""
     operations = {}
     for name, function in functions.items():
@@ -33,7 +36,7 @@ def operations_of(functions):
     return operations
 
 
-def _prelu_with_gradients(x, dy, alpha):
+def _prelu_with_gradients(x: Array, dy: Array, alpha: Array) -> Any:
     prelu = fastact.prelu
     return prelu(x, alpha), prelu.backward(x, dy, alpha), prelu.param_grads(x, dy, alpha)["alpha"]
 
@@ -41,9 +44,9 @@ def _prelu_with_gradients(x, dy, alpha):
 OPERATIONS = operations_of(fastact.catalog) | {"prelu_with_gradients": _prelu_with_gradients}
 
 
-def bind(operation, *arrays, **keywords):
+def bind(operation: str, *arrays: Array, **keywords: Any) -> Call:
     return partial(OPERATIONS[operation], *arrays, **keywords)
 
 
-def to_numpy(result):
+def to_numpy(result: Any) -> Any:
     return result

@@ -1,14 +1,17 @@
 """PyTorch, eager. A timed backward pass calls autograd's operator directly."""
 
 from functools import partial
+from typing import Any
 
 import ml_dtypes
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn import functional
 
-from benchmarks.peers.libraries import ATTENTION_SCALE
+from benchmarks.peers.libraries import ATTENTION_SCALE, Array, Operation
 from fastact.baselines.smooth import SELU_ALPHA, SELU_SCALE
+from fastact.speed.timing import Call
 
 VERSION = torch.__version__
 aten = torch.ops.aten
@@ -46,27 +49,27 @@ _ELEMENTWISE = {
 }
 
 
-def _through_autograd(function, x, dy):
+def _through_autograd(function: Operation, x: Tensor, dy: Tensor) -> Any:
     x = x.detach().requires_grad_()
     return torch.autograd.grad(function(x), x, dy)[0]
 
 
-def _masked(function, x, mask):
+def _masked(function: Operation, x: Tensor, mask: Tensor) -> Any:
     return function(torch.add(mask, x, alpha=ATTENTION_SCALE), -1)
 
 
-def _on_halves(function, x):
+def _on_halves(function: Operation, x: Tensor) -> Any:
     gate, value = x.chunk(2, -1)
     return function(gate).mul_(value)
 
 
-def _cross_entropy(logits, labels, axis):
+def _cross_entropy(logits: Tensor, labels: Tensor, axis: int) -> Any:
     if axis == 0:
         return functional.cross_entropy(logits[None], labels[None], reduction="none")[0]
     return functional.cross_entropy(logits, labels, reduction="none")
 
 
-def _prelu_with_gradients(x, dy, alpha):
+def _prelu_with_gradients(x: Tensor, dy: Tensor, alpha: Tensor) -> Any:
     dx, terms = aten._prelu_kernel_backward.default(dy, x, alpha)
     return torch.prelu(x, alpha.ravel()), dx, terms.sum_to_size(alpha.shape)
 
@@ -102,13 +105,13 @@ OPERATIONS = {
 }
 
 
-def _tensor(array):
+def _tensor(array: Array) -> Tensor:
     if array.dtype == ml_dtypes.bfloat16:
         return torch.tensor(array.view(np.int16)).view(torch.bfloat16)
     return torch.tensor(array)
 
 
-def bind(operation, *arrays, **keywords):
+def bind(operation: str, *arrays: Array, **keywords: Any) -> Call:
     tensors = [_tensor(array) for array in arrays]
     if operation == "log_sigmoid.backward":
         # The forward pass leaves exp(−|x|) for it.
@@ -116,7 +119,7 @@ def bind(operation, *arrays, **keywords):
     return partial(OPERATIONS[operation], *tensors, **keywords)
 
 
-def to_numpy(result):
+def to_numpy(result: Any) -> Any:
     if isinstance(result, tuple):
         return tuple(map(to_numpy, result))
     if result.dtype == torch.bfloat16:

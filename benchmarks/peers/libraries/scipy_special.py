@@ -1,11 +1,14 @@
 """scipy.special."""
 
 from functools import partial
+from typing import Any
 
 import scipy
 from scipy import special
 
+from benchmarks.peers.libraries import Array
 from benchmarks.peers.libraries.own import to_numpy
+from fastact.speed.timing import Call
 
 __all__ = ["OPERATIONS", "VERSION", "bind", "to_numpy"]
 
@@ -20,7 +23,7 @@ OPERATIONS = {
 }
 
 
-def bind(operation, *arrays, **keywords):
+def bind(operation: str, *arrays: Array, **keywords: Any) -> Call | None:
     if arrays[0].itemsize == 2:
         return None
     return partial(OPERATIONS[operation], *arrays, **keywords)

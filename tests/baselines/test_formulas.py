@@ -1,0 +1,124 @@
+"""The baselines compute what fastact does, on ordinary inputs."""
+
+import pickle
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastact as fa
+from fastact import baselines
+from fastact.speed.inputs import arguments, labels_for, method, normal
+from tests.reference import FORMULAS
+
+NAMES = [name for name in fa.catalog if baselines.find(name)]
+ALL_FORMS = ("derivative", "backward", "backward_from_output", "with_grad")
+FORMS = [
+    (name, form)
+    for name in NAMES
+    for form in ("value", *(form for form in ALL_FORMS if hasattr(fa.catalog[name], form)))
+]
+VARIANTS = [
+    (name, variant) for name in NAMES if name in FORMULAS for variant in FORMULAS[name].variants
+]
+
+
+def parts(result):
+    return result if isinstance(result, tuple) else (result,)
+
+
+def assert_close(result, expected):
+    for part, expected_part in zip(parts(result), parts(expected), strict=True):
+        tolerance = 200 * np.finfo(expected_part.dtype).eps
+        np.testing.assert_allclose(part, expected_part, tolerance, tolerance, strict=True)
+
+
+def assert_same_form(activation, form, *operands, **keywords):
+    result = method(baselines.get(activation), form)(*operands, **keywords)
+    assert_close(result, method(activation, form)(*operands, **keywords))
+
+
+@pytest.mark.parametrize(("name", "form"), FORMS)
+def test_agrees_and_leaves_its_operands_alone(name, form, full_dtype):
+    operands, keywords = arguments(fa.catalog[name], form, normal((20, 26), full_dtype))
+    for operand in operands:
+        operand.flags.writeable = False
+    assert_same_form(fa.catalog[name], form, *operands, **keywords)
+
+
+@pytest.mark.parametrize(("name", "form"), FORMS)
+def test_out_may_be_new_or_any_operand(name, form):
+    formula = method(baselines.get(name), form)
+    operands, keywords = arguments(fa.catalog[name], form, normal((20, 26)))
+    expected = formula(*operands, **keywords)
+    for reused in (None, *range(len(operands))):
+        copies = [operand.copy() for operand in operands]
+        outs = [np.empty_like(part) for part in parts(expected)]
+        if reused is not None:
+            if (copies[reused].shape, copies[reused].dtype) != (outs[-1].shape, outs[-1].dtype):
+                continue
+            outs[-1] = copies[reused]
+        out = tuple(outs) if isinstance(expected, tuple) else outs[0]
+        result = formula(*copies, **keywords, out=out)
+        assert all(part is given for part, given in zip(parts(result), outs, strict=True))
+        assert_close(result, expected)
+
+
+@pytest.mark.parametrize("form", ["value", "derivative", "backward"])
+@pytest.mark.parametrize("spell", [float, np.float64, lambda value: np.full(26, value)])
+@pytest.mark.parametrize(("name", "variant"), VARIANTS)
+def test_follows_bound_parameters(name, variant, spell, form):
+    activation = fa.catalog[name].with_params(**{k: spell(v) for k, v in variant.items()})
+    assert_same_form(activation, form, *arguments(activation, form, normal((20, 26)))[0])
+
+
+@given(st.sampled_from([name for name in NAMES if name in FORMULAS]), st.integers(0, 2**32))
+def test_wide_inputs_neither_overflow_nor_warn(name, seed):
+    x = normal((64,), seed=seed) * (5 if name == "exponential" else 100)
+    assert_same_form(fa.catalog[name], "value", x)
+    assert_same_form(fa.catalog[name], "derivative", x)
+
+
+@pytest.mark.parametrize("name", ["softmax", "log_softmax"])
+@pytest.mark.parametrize("mask", [np.arange(6) % 3 > 0, np.linspace(-3, 0, 6, dtype=np.float32)])
+def test_scale_and_mask(name, mask):
+    activation = fa.catalog[name].with_params(scale=0.5, mask=mask)
+    x, dy = normal((5, 6)), normal((5, 6), seed=1)
+    assert_same_form(activation, "value", x)
+    assert_same_form(activation, "backward", x, dy)
+    assert_same_form(activation, "backward_from_output", activation(x), dy)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if fa.catalog[name].kind == "rowwise"])
+def test_leading_axis(name):
+    x = normal((6, 5, 4))
+    operands = (x, labels_for(x, 0)) if name == "softmax_cross_entropy" else (x,)
+    activation = fa.catalog[name].with_params(axis=0)
+    assert_same_form(activation, "value", *operands)
+    assert_same_form(activation, "backward", *operands, normal(activation(*operands).shape))
+
+
+def test_ignored_labels():
+    x, labels = normal((4, 3)), np.array([2, -100, 0, 1])
+    for form in ("value", "with_grad"):
+        assert_same_form(fa.softmax_cross_entropy, form, x, labels, ignore_index=-100)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_has_no_form_that_the_activation_lacks(name):
+    for form in ALL_FORMS:
+        assert hasattr(baselines.get(name), form) == hasattr(fa.catalog[name], form)
+
+
+def test_pickles_with_its_parameters():
+    baseline = pickle.loads(pickle.dumps(baselines.get(fa.leaky_relu.with_params(alpha=0.5))))
+    assert baseline(np.array([-2.0, 3.0])).tolist() == [-1, 3]
+
+
+def test_gelu_needs_scipy(monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    assert baselines.find("gelu") is None
+    with pytest.raises(ValueError, match="gelu has no NumPy baseline without SciPy"):
+        baselines.get("gelu")

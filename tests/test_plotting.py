@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+
+import fastact as fa
+from fastact import plotting
+
+
+@pytest.mark.parametrize("name", fa.catalog)
+def test_the_slope_drawn_is_that_of_the_value_drawn(name):
+    # The points lie clear of every kink.
+    x, step = np.linspace(-3.87, 3.91, 12), 1e-6
+    above, below = (plotting.curves(fa.catalog[name], x + offset)[1] for offset in (step, -step))
+    slopes = plotting.curves(fa.catalog[name], x)[2]
+    np.testing.assert_allclose(slopes, (above - below) / (2 * step), rtol=1e-6, atol=1e-8)
+
+
+def test_lines_break_at_jumps_and_not_at_kinks():
+    relu, exponential = plotting.plot(["relu", fa.exponential], -9, 9).axes
+    gaps = {
+        (axes.get_title(), line.get_label()): np.isnan(line.get_ydata()).sum()
+        for axes in (relu, exponential)
+        for line in axes.get_legend_handles_labels()[0]
+    }
+    assert gaps.pop(("relu", "derivative")) == 1
+    assert list(gaps.values()) == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("low", "high"), [(1, 0), (0, np.inf), (np.nan, 1)])
+def test_a_range_without_meaning_is_an_error(low, high):
+    with pytest.raises(ValueError, match="range must be finite and rise"):
+        plotting.plot(["relu"], low, high)
