@@ -12,7 +12,8 @@ import fastact
 
 Curve = NDArray[np.float64]
 
-SAMPLES = 2001
+# An even count keeps the samples off the origin, where a derivative may sit between two pieces.
+SAMPLES = 2000
 MOST_COLUMNS = 6
 
 
@@ -49,21 +50,28 @@ def _broken_at_jumps(y: Curve) -> Curve:
     return np.where(np.r_[jumps, False], np.nan, y)
 
 
+def _usual_interval(activation: fastact.Activation) -> tuple[float, float]:
+    """−4 to 4, or further where the function has a ceiling beyond that, as relu6 does."""
+    ceiling = activation.range[1]
+    return -4, max(4, ceiling + 2) if math.isfinite(ceiling) else 4
+
+
 def plot(
-    activations: Iterable["str | fastact.Activation"], low: float = -4, high: float = 4
+    activations: Iterable["str | fastact.Activation"], interval: tuple[float, float] | None = None
 ) -> Figure:
-    """A panel for each activation, with its value and derivative from `low` to `high`."""
+    """A panel for each activation, with its value and derivative over an interval of inputs."""
     chosen = [fastact.get(activation) for activation in activations]
     if not chosen:
         raise ValueError("plot: give at least one activation")
-    if not (math.isfinite(high - low) and low < high):
-        raise ValueError(f"plot: the range must be finite and rise, not run from {low} to {high}")
+    if interval and not 0 < interval[1] - interval[0] < math.inf:
+        raise ValueError(f"plot: the range must be finite and rise, unlike {tuple(interval)}")
     columns = min(len(chosen), max(3, math.ceil(math.sqrt(len(chosen)))), MOST_COLUMNS)
     rows = math.ceil(len(chosen) / columns)
     width = max(2.4, 5 / columns)
     figure = Figure(figsize=(width * columns, 0.75 * width * rows + 0.4), layout="constrained")
-    x = np.linspace(low, high, SAMPLES)
     for index, activation in enumerate(chosen, 1):
+        low, high = interval or _usual_interval(activation)
+        x = np.linspace(low, high, SAMPLES)
         title, values, slopes = curves(activation, x)
         axes = figure.add_subplot(rows, columns, index)
         axes.axhline(0, color="0.8", linewidth=0.8)

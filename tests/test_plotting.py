@@ -15,17 +15,21 @@ def test_the_slope_drawn_is_that_of_the_value_drawn(name):
 
 
 def test_lines_break_at_jumps_and_not_at_kinks():
-    relu, exponential = plotting.plot(["relu", fa.exponential], -9, 9).axes
+    absolute, exponential = plotting.plot(["absolute", fa.exponential], (-9, 9)).axes
     gaps = {
         (axes.get_title(), line.get_label()): np.isnan(line.get_ydata()).sum()
-        for axes in (relu, exponential)
+        for axes in (absolute, exponential)
         for line in axes.get_legend_handles_labels()[0]
     }
-    assert gaps.pop(("relu", "derivative")) == 1
+    assert gaps.pop(("absolute", "derivative")) == 1
     assert list(gaps.values()) == [0, 0, 0]
 
 
 @pytest.mark.parametrize(("low", "high"), [(1, 0), (0, np.inf), (np.nan, 1)])
 def test_a_range_without_meaning_is_an_error(low, high):
     with pytest.raises(ValueError, match="range must be finite and rise"):
-        plotting.plot(["relu"], low, high)
+        plotting.plot(["relu"], (low, high))
+
+
+def test_a_ceiling_is_in_view():
+    assert [axes.get_xlim() for axes in plotting.plot(["relu6", "tanh"]).axes] == [(-4, 8), (-4, 4)]

@@ -58,7 +58,7 @@ def measure(keys: list[str], **choices: Any) -> Iterator[Result]:
             stdout=subprocess.PIPE,
             encoding="utf-8",
         ) as worker:
-            yield from map(Result.from_json, worker.stdout)
+            yield from map(Result.from_json, worker.stdout or ())
         if worker.returncode:
             sys.exit(f"Timing {', '.join(group)} failed.")
 

@@ -136,9 +136,10 @@ def fused(session: Session) -> Iterator[Cell]:
         for variant, shape in (("small", (60, 1536)), ("large", (500, 6144))):
             yield session.race(name, variant, 1.5, f"{name}_halves", (normal(shape),), {})
     for name in session.chosen(("prelu",)):
-        for variant, shape in (("channels first", (6, 64, 225)), ("channels last", (1350, 64))):
-            alpha = np.linspace(0.1, 0.3, 64, dtype=np.float32).reshape(64, *[1] * len(shape[2:]))
-            arrays = (normal(shape), normal(shape, seed=1), alpha)
+        layouts = {"channels first": (6, 64, 225), "channels last": (1350, 64)}
+        for variant, layout in layouts.items():
+            alpha = np.linspace(0.1, 0.3, 64, dtype=np.float32).reshape(64, *[1] * len(layout[2:]))
+            arrays = (normal(layout), normal(layout, seed=1), alpha)
             yield session.race(name, variant, 1.5, "prelu_with_gradients", arrays, {})
 
 
@@ -198,7 +199,8 @@ def portable(session: Session) -> Iterator[Cell]:
     for name in session.chosen(SMOOTH_SET):
         for dtype in ("float32", "float64"):
             x = normal(in_rows(60_000), dtype)
-            calls = {"fastact": partial(fastact.catalog[name], x), "libm": libm.bind(name, x)}
+            own: Call = partial(fastact.catalog[name], x)
+            calls = {"fastact": own, "libm": libm.bind(name, x)}
             check_agreement(f"libm's {name}", calls["libm"](), calls["fastact"]())
             yield session.time(name, dtype, calls, x.size, 1.0)
 

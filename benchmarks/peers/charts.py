@@ -34,8 +34,10 @@ def draw(result: Result, title: str, path: Path) -> None:
     if result.mean_target is not None:
         axes.axhline(result.mean, color="tab:blue", linestyle=":", label=f"mean {result.mean:.2f}")
     axes.axhline(1, color="black", linewidth=0.8)
-    slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(range(len(functions)), functions, **(slanted if len(functions) > 4 else {}))
+    axes.set_xticks(range(len(functions)), functions)
+    if len(functions) > 4:
+        for label in axes.get_xticklabels():
+            label.set(rotation=45, ha="right", rotation_mode="anchor")
     axes.set_xlim(-0.6, len(functions) - 0.4)
     use_ratio_scale(axes, "y")
     axes.set_ylabel("cost (lower is better)" if result.is_cost else "speed-up (higher is better)")

@@ -18,8 +18,8 @@ from fastact.speed.timing import Call
 def _library(real: str) -> ctypes.CDLL:
     source = Path(__file__).with_name("libm_loops.c")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"{real}.so")
-        flags = ["-O3", "-shared", "-fPIC", f"-DREAL={real}", source, "-o", path, "-lm"]
+        path = os.path.join(folder, f"{real}.so")
+        flags = ["-O3", "-shared", "-fPIC", f"-DREAL={real}", str(source), "-o", path, "-lm"]
         subprocess.run([*shlex.split(os.environ.get("CC", "cc")), *flags], check=True)
         return ctypes.CDLL(path)
 

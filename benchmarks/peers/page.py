@@ -77,7 +77,7 @@ def _cells(result: Result) -> tuple[str, str]:
     ratio_name = "cost" if result.is_cost else "speed-up"
     if len(variants) == 1:
         names = list(dict.fromkeys(name for cell in result.cells for name in cell.times))
-        lines = [
+        body = [
             [
                 cell.function,
                 *(_number(cell.times[name]) if name in cell.times else "" for name in names),
@@ -85,7 +85,7 @@ def _cells(result: Result) -> tuple[str, str]:
             ]
             for cell in result.cells
         ]
-        return "", _table(["", *names, ratio_name], lines)
+        return "", _table(["", *names, ratio_name], body)
 
     grid = {}
     for cell in result.cells:

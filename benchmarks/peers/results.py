@@ -25,7 +25,7 @@ class Cell:
     @property
     def rival(self) -> str:
         """The fastest of the other contenders."""
-        return min(list(self.times)[1:], key=self.times.get)
+        return min(list(self.times)[1:], key=self.times.__getitem__)
 
     @property
     def label(self) -> str:
@@ -64,7 +64,8 @@ class Result:
     @property
     def worst(self) -> Cell:
         """The cell furthest on the wrong side of its limit, or nearest to it."""
-        return (max if self.is_cost else min)(self.judged, key=lambda c: self.ratio(c) / c.limit)
+        margins = [self.ratio(cell) / cell.limit for cell in self.cells if cell.limit is not None]
+        return self.judged[margins.index(max(margins) if self.is_cost else min(margins))]
 
     @property
     def verdict(self) -> str:

@@ -34,13 +34,13 @@ def _elementwise(value: Formula, slope: Formula, **others: Formula) -> Forms:
         return t.astype(x.dtype, copy=False) if out is None else piecewise.linear(t, out=out)
 
     def backward(x: Array, dy: Array, *, out: Out = None, **parameters: Any) -> Any:
-        t = slope(x, **parameters)
-        return np.multiply(t, dy, out=out if t.dtype == bool else into(out, t))
+        t = slope(x, **parameters).astype(x.dtype, copy=False)
+        return np.multiply(t, dy, out=into(out, t))
 
     return {"value": value, "derivative": derivative, "backward": backward, **others}
 
 
-def _gated(activation: Formula, slope: Formula) -> Forms:
+def _gated(activation: Formula, gate_and_slope: Formula) -> Forms:
     def forward(gate: Array, value: Array, *, out: Out = None) -> Array:
         t = activation(gate)
         return np.multiply(t, value, out=into(out, t))
@@ -48,10 +48,12 @@ def _gated(activation: Formula, slope: Formula) -> Forms:
     def backward(
         gate: Array, value: Array, dy: Array, *, out: tuple[Out, Out] = (None, None)
     ) -> tuple[Array, Array]:
-        dgate, dvalue = value * dy, activation(gate)
-        dvalue *= dy
-        dgate = np.multiply(dgate, slope(gate), out=into(out[0], dgate))
-        return dgate, dvalue if out[1] is None else piecewise.linear(dvalue, out=out[1])
+        dgate = value * dy
+        factor, slope = gate_and_slope(gate)
+        dgate *= slope
+        factor *= gate
+        dvalue = np.multiply(factor, dy, out=into(out[1], factor))
+        return dgate if out[0] is None else piecewise.linear(dgate, out=out[0]), dvalue
 
     return {"value": forward, "backward": backward}
 
@@ -118,15 +120,15 @@ _FORMS: dict[str, Forms] = {
         "with_grad": rows.cross_entropy_with_grad,
     },
     "glu": {"value": rows.glu, "backward": rows.glu_backward},
-    "reglu": _gated(positive_part, piecewise.relu_derivative),
-    "geglu_tanh": _gated(smooth.gelu_tanh, smooth.gelu_tanh_derivative),
-    "swiglu": _gated(partial(smooth.swish, beta=1), partial(smooth.swish_derivative, beta=1)),
+    "reglu": _gated(positive_part, piecewise.relu_gate_and_slope),
+    "geglu_tanh": _gated(smooth.gelu_tanh, smooth.gelu_tanh_gate_and_slope),
+    "swiglu": _gated(partial(smooth.swish, beta=1), smooth.swish_gate_and_slope),
 }
 
 # NumPy has no erf, and a loop over math.erf would be a false baseline.
 _FORMS_WITH_SCIPY: dict[str, Forms] = {
     "gelu": _elementwise(smooth.gelu, smooth.gelu_derivative),
-    "geglu": _gated(smooth.gelu, smooth.gelu_derivative),
+    "geglu": _gated(smooth.gelu, smooth.gelu_gate_and_slope),
 }
 
 

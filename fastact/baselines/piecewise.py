@@ -35,6 +35,11 @@ def relu_derivative(x: Array) -> Array:
     return x > 0
 
 
+def relu_gate_and_slope(x: Array) -> tuple[Array, Array]:
+    step = (x > 0).astype(x.dtype)
+    return step, step
+
+
 def hard_tanh(x: Array, lower: Param, upper: Param, *, out: Out = None) -> Array:
     return x.clip(lower, upper, out=out)
 
@@ -210,7 +215,7 @@ def hard_shrink(x: Array, threshold: Param, *, out: Out = None) -> Array:
 
 
 def soft_shrink(x: Array, threshold: Param, *, out: Out = None) -> Array:
-    t = x.clip(-threshold, threshold)
+    t: Array = x.clip(-threshold, threshold)
     return np.subtract(x, t, out=into(out, t))
 
 

@@ -8,6 +8,11 @@ from fastact.baselines.smooth import sigmoid
 Axis = int | tuple[int, ...] | None
 
 
+def _times(scratch: Array, factor: Array, out: Out) -> Array:
+    product: Array = np.multiply(scratch, factor, out=into(out, scratch))
+    return product
+
+
 def _shifted(x: Array, axis: Axis, scale: float, mask: Out, out: Out) -> Array:
     """z − max(z), for z = scale·x + mask."""
     if scale != 1:
@@ -41,7 +46,7 @@ def softmax_from_output(
 ) -> Array:
     t: Array = y * dy
     np.subtract(dy, t.sum(axis, keepdims=True), out=t)
-    return _scaled(np.multiply(t, y, out=into(out, t)), scale)
+    return _scaled(_times(t, y, out), scale)
 
 
 def softmax_backward(
@@ -117,7 +122,7 @@ def sparsemax_backward(x: Array, dy: Array, axis: int = -1, *, out: Out = None) 
     support = (sparsemax(x, axis) > 0).astype(x.dtype)
     t: Array = dy * support
     t -= t.sum(axis, keepdims=True) / support.sum(axis, keepdims=True)
-    return np.multiply(t, support, out=into(out, t))
+    return _times(t, support, out)
 
 
 def _known_labels(labels: Array, ignore_index: int | None) -> tuple[Array, Out]:
@@ -177,13 +182,12 @@ def cross_entropy_backward(
     out: Out = None,
 ) -> Array:
     _, gradient = cross_entropy_with_grad(logits, labels, axis, ignore_index=ignore_index)
-    return np.multiply(gradient, np.expand_dims(dy, axis), out=into(out, gradient))
+    return _times(gradient, np.expand_dims(dy, axis), out)
 
 
 def glu(x: Array, axis: int = -1, *, out: Out = None) -> Array:
     value, gate = np.split(x, 2, axis)
-    t = sigmoid(gate)
-    return np.multiply(t, value, out=into(out, t))
+    return _times(sigmoid(gate), value, out)
 
 
 def glu_backward(x: Array, dy: Array, axis: int = -1, *, out: Out = None) -> Array:

@@ -95,14 +95,20 @@ def gelu(x: Array, *, out: Out = None) -> Array:
     return np.multiply(x, t, out=into(out, t))
 
 
-def gelu_derivative(x: Array) -> Array:
+def gelu_gate_and_slope(x: Array) -> tuple[Array, Array]:
+    """g(x) and f′(x) for f(x) = x·g(x). A gated unit's backward pass needs both."""
+    cdf = _normal_cdf(x)
     t: Array = x * x
     t *= -0.5
     np.exp(t, out=t)
     t *= x
     t *= 1 / math.sqrt(2 * math.pi)
-    t += _normal_cdf(x)
-    return t
+    t += cdf
+    return cdf, t
+
+
+def gelu_derivative(x: Array) -> Array:
+    return gelu_gate_and_slope(x)[1]
 
 
 def _tanh_gate(x: Array, argument: Array, out: Out) -> Array:
@@ -113,16 +119,15 @@ def _tanh_gate(x: Array, argument: Array, out: Out) -> Array:
     return np.multiply(t, 0.5, out=into(out, t))
 
 
-def _tanh_gate_derivative(argument: Array, x_times_slope: Array) -> Array:
-    """(1 + t)(1 + x·argument′·(1 − t))/2 with t = tanh(argument), overwriting `argument`."""
-    t = np.tanh(argument, out=argument)
-    factor = 1 - t
-    factor *= x_times_slope
-    factor += 1
+def _tanh_gate_and_slope(t: Array, x_times_slope: Array) -> tuple[Array, Array]:
+    """g = (1 + t)/2 and g·(1 + x·u′·(1 − t)), for t = tanh(u), which is overwritten."""
+    slope = 1 - t
+    slope *= x_times_slope
+    slope += 1
     t += 1
-    t *= factor
     t *= 0.5
-    return t
+    slope *= t
+    return t, slope
 
 
 def _odd_cubic(x: Array, linear: float, cubic: float) -> Array:
@@ -137,10 +142,13 @@ def gelu_tanh(x: Array, *, out: Out = None) -> Array:
     return _tanh_gate(x, _odd_cubic(x, GELU_LINEAR, GELU_CUBIC), out)
 
 
+def gelu_tanh_gate_and_slope(x: Array) -> tuple[Array, Array]:
+    t = _odd_cubic(x, GELU_LINEAR, GELU_CUBIC)
+    return _tanh_gate_and_slope(np.tanh(t, out=t), _odd_cubic(x, GELU_LINEAR, 3 * GELU_CUBIC))
+
+
 def gelu_tanh_derivative(x: Array) -> Array:
-    return _tanh_gate_derivative(
-        _odd_cubic(x, GELU_LINEAR, GELU_CUBIC), _odd_cubic(x, GELU_LINEAR, 3 * GELU_CUBIC)
-    )
+    return gelu_tanh_gate_and_slope(x)[1]
 
 
 def swish(x: Array, beta: Param, *, out: Out = None) -> Array:
@@ -153,9 +161,13 @@ def swish(x: Array, beta: Param, *, out: Out = None) -> Array:
     return t
 
 
-def swish_derivative(x: Array, beta: Param) -> Array:
+def swish_gate_and_slope(x: Array, beta: Param = 1) -> tuple[Array, Array]:
     half = x * (beta / 2)
-    return _tanh_gate_derivative(half.copy(), half)
+    return _tanh_gate_and_slope(np.tanh(half), half)
+
+
+def swish_derivative(x: Array, beta: Param) -> Array:
+    return swish_gate_and_slope(x, beta)[1]
 
 
 def hytana(x: Array, *, out: Out = None) -> Array:
@@ -166,18 +178,19 @@ def hytana(x: Array, *, out: Out = None) -> Array:
 
 def hytana_derivative(x: Array) -> Array:
     t = x * HYTANA_SLOPE
-    return _tanh_gate_derivative(t + HYTANA_OFFSET, t)
+    u = t + HYTANA_OFFSET
+    return _tanh_gate_and_slope(np.tanh(u, out=u), t)[1]
 
 
 def _bounded_exp(x: Array) -> Array:
-    t = x.clip(-np.inf, LINEAR_ABOVE)
+    t: Array = x.clip(-np.inf, LINEAR_ABOVE)
     return np.exp(t, out=t)
 
 
 def mish(x: Array, *, out: Out = None) -> Array:
     """x·n/(n + 2) with n = eˣ(eˣ + 2): one transcendental in place of three."""
     e = _bounded_exp(x)
-    n = e + 2
+    n: Array = e + 2
     n *= e
     n /= np.add(n, 2, out=e)
     return np.multiply(x, n, out=into(out, n))
@@ -186,7 +199,7 @@ def mish(x: Array, *, out: Out = None) -> Array:
 def mish_derivative(x: Array) -> Array:
     """(n + 4x·eˣ(eˣ + 1)/(n + 2))/(n + 2)."""
     e = _bounded_exp(x)
-    n = e + 2
+    n: Array = e + 2
     n *= e
     t: Array = n - e
     denominator = np.add(n, 2, out=e)
@@ -225,7 +238,7 @@ def sigmoid_derivative(x: Array) -> Array:
 
 
 def sigmoid_from_output(y: Array, dy: Array, *, out: Out = None) -> Array:
-    t = 1 - y
+    t: Array = 1 - y
     t *= y
     return np.multiply(t, dy, out=into(out, t))
 

@@ -18,9 +18,8 @@ def register(subparsers: Any) -> None:
         "--range",
         type=float,
         nargs=2,
-        default=(-4, 4),
         metavar=("LOW", "HIGH"),
-        help="the inputs to cover (default: -4 4)",
+        help="the inputs to cover (default: -4 4, and wider for relu6)",
     )
     parser.add_argument(
         "--out",
@@ -35,7 +34,7 @@ def register(subparsers: Any) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from fastact.plotting import plot
 
-    figure = plot(arguments.names or fastact.catalog, *arguments.range)
+    figure = plot(arguments.names or fastact.catalog, arguments.range)
     path = arguments.out
     if path.is_dir() or not path.suffix:
         path /= "activations.png"

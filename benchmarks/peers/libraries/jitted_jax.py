@@ -16,7 +16,7 @@ jax.config.update("jax_enable_x64", True)
 # Otherwise each call pays for a hand-over to another thread.
 jax.config.update("jax_cpu_enable_async_dispatch", False)
 
-_ELEMENTWISE = {
+_ELEMENTWISE: dict[str, Operation] = {
     "exponential": jnp.exp,
     "sin": jnp.sin,
     "absolute": jnp.abs,
@@ -64,7 +64,7 @@ def _prelu_with_gradients(x: jax.Array, dy: jax.Array, alpha: jax.Array) -> Any:
     return y, *pull_back(dy)
 
 
-OPERATIONS = {
+OPERATIONS: dict[str, Operation] = {
     **_ELEMENTWISE,
     **{f"{name}.backward": partial(_backward, f) for name, f in _ELEMENTWISE.items()},
     "exponential.backward_from_output": lambda y, dy: y * dy,
@@ -91,10 +91,10 @@ def _jitted(operation: str, **keywords: Any) -> Operation:
 
 
 def bind(operation: str, *arrays: Array, **keywords: Any) -> Call:
-    function, arrays = _jitted(operation, **keywords), [jnp.array(array) for array in arrays]
-    if isinstance(function(*arrays), tuple):
-        return lambda: jax.block_until_ready(function(*arrays))
-    return lambda: function(*arrays).block_until_ready()
+    function, own = _jitted(operation, **keywords), [jnp.array(array) for array in arrays]
+    if isinstance(function(*own), tuple):
+        return lambda: jax.block_until_ready(function(*own))
+    return lambda: function(*own).block_until_ready()
 
 
 def to_numpy(result: Any) -> Any:

@@ -17,7 +17,7 @@ VERSION = torch.__version__
 aten = torch.ops.aten
 _PRELU_SLOPE = torch.tensor([0.25])
 
-_ELEMENTWISE = {
+_ELEMENTWISE: dict[str, Operation] = {
     "linear": torch.clone,
     "exponential": torch.exp,
     "sin": torch.sin,
@@ -74,7 +74,7 @@ def _prelu_with_gradients(x: Tensor, dy: Tensor, alpha: Tensor) -> Any:
     return torch.prelu(x, alpha.ravel()), dx, terms.sum_to_size(alpha.shape)
 
 
-OPERATIONS = {
+OPERATIONS: dict[str, Operation] = {
     **_ELEMENTWISE,
     **{f"{name}.backward": partial(_through_autograd, f) for name, f in _ELEMENTWISE.items()},
     "exponential.backward_from_output": torch.mul,
