@@ -1,0 +1,58 @@
+# The C core without Python. From the repository's root:
+#
+#   make -j2 -f tests/native/Makefile [CHECK...]
+#
+# builds build/native/BUILD/driver with warnings as errors, and runs `driver check`.
+CHECKS := gcc clang scalar address thread no-avx avx2-only aarch64 windows
+BUILDS := gcc clang scalar address thread aarch64 windows
+
+OUT := build/native
+SOURCES := $(wildcard src_c/*/*.c tests/native/*.c)
+FLAGS := -std=gnu11 -Wall -Wextra -Werror -ffp-contract=off -fno-math-errno -Isrc_c -MMD -MP
+GCC_RELEASE := -O3 -fschedule-insns -fsched-pressure -Wno-psabi
+
+gcc_CC := gcc $(GCC_RELEASE)
+clang_CC := clang -O3
+# The one-lane code that MSVC gets, held to standard C.
+scalar_CC := gcc -O1 -DFA_SCALAR -Wvla -Wpointer-arith
+address_CC := clang -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
+thread_CC := clang -O1 -gline-tables-only -fsanitize=thread
+aarch64_CC := aarch64-linux-gnu-gcc $(GCC_RELEASE)
+aarch64_LINK := -static
+# On Win64, gcc spills AVX registers with aligned moves to a stack that it has not aligned.
+windows_CC := x86_64-w64-mingw32-gcc $(GCC_RELEASE) -Wa,-muse-unaligned-vector-move
+windows_LINK := -static
+
+.PHONY: all $(CHECKS)
+all: $(CHECKS)
+
+gcc clang scalar address: %: $(OUT)/%/driver
+	$< check
+
+# The sanitizer's fixed memory map does not survive a recent kernel's address randomisation.
+thread: $(OUT)/thread/driver
+	TSAN_OPTIONS=halt_on_error=1 setarch -R $< check
+
+no-avx: $(OUT)/gcc/driver
+	qemu-x86_64 -cpu Nehalem $< check portable
+
+avx2-only: $(OUT)/gcc/driver
+	qemu-x86_64 -cpu Nehalem,+xsave,+avx,+avx2,+fma,+f16c $< check avx2
+
+aarch64: $(OUT)/aarch64/driver
+	qemu-aarch64 $< check neon
+
+windows: $(OUT)/windows/driver.exe
+	WINEPREFIX=$(CURDIR)/$(OUT)/wine WINEDEBUG=-all wine $< check
+
+define build
+$(OUT)/$1/driver $(OUT)/$1/driver.exe: $(SOURCES:%.c=$(OUT)/$1/%.o)
+	@$($1_CC) $$^ -o $$@ $($1_LINK) -lm -pthread
+
+$(OUT)/$1/%.o: %.c tests/native/Makefile
+	@mkdir -p $$(@D)
+	@$(LAUNCHER) $($1_CC) $(FLAGS) -c $$< -o $$@
+
+-include $(SOURCES:%.c=$(OUT)/$1/%.d)
+endef
+$(foreach name,$(BUILDS),$(eval $(call build,$(name))))

@@ -1,0 +1,116 @@
+/* Runs the C core without Python, so that a sanitizer or an emulator can host it.
+ *
+ *   driver apply ISA KERNEL DTYPE [PARAM...]
+ *       Reads the kernel's data operands from stdin, one whole array after another, and writes its
+ *       outputs to stdout in the same way. Elements are raw and little-endian.
+ *   driver check [ISA]
+ *       Exercises every kernel on every back end that the CPU runs. ISA has to be the fastest one.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(_WIN32)
+#include <fcntl.h>
+#include <io.h>
+#endif
+
+#include "checks.h"
+
+static fa_isa parse_isa(const char *name) {
+    for (fa_isa isa = 0; isa < FA_ISA_COUNT; isa++)
+        if (strcmp(name, fa_isa_name(isa)) == 0 && fa_isa_available(isa)) return isa;
+    fail("this CPU has no back end %s", name);
+}
+
+static fa_dtype parse_dtype(const char *name) {
+    EACH_DTYPE(dtype) {
+        if (strcmp(name, dtype_name(dtype)) == 0) return dtype;
+    }
+    fail("there is no dtype %s", name);
+}
+
+static double parse_number(const char *text) {
+    char *end;
+    double number = strtod(text, &end);
+    if (end == text || *end) fail("%s is not a number", text);
+    return number;
+}
+
+static char *read_stdin(size_t *size) {
+    char *bytes = NULL;
+    *size = 0;
+    for (size_t capacity = 1 << 16;; capacity *= 2) {
+        bytes = realloc(bytes, capacity);
+        if (!bytes) fail("out of memory");
+        *size += fread(bytes + *size, 1, capacity - *size, stdin);
+        if (ferror(stdin)) fail("cannot read the input");
+        if (*size < capacity) return bytes;
+    }
+}
+
+static void apply(const char *name, fa_dtype dtype, char **params, int param_count) {
+#if defined(_WIN32)
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
+    fa_job job = {.kernel = fa_find_kernel(name), .dtype = dtype, .ndim = 1};
+    if (job.kernel < 0) fail("there is no kernel %s", name);
+    const fa_kernel *kernel = kernel_at(job.kernel);
+    if (param_count != kernel->param_count)
+        fail("%s takes %d parameters, not %d", name, kernel->param_count, param_count);
+
+    size_t size, itemsize = fa_itemsize(dtype);
+    char *inputs = read_stdin(&size);
+    if (size % (kernel->data_count * itemsize))
+        fail("%s takes %d arrays of one length", name, kernel->data_count);
+    size /= kernel->data_count;
+    job.shape[0] = size / itemsize;
+    char *outputs = allocate(size * kernel->output_count);
+
+    double scalars[FA_MAX_PARAMS];
+    fa_operand *operand = job.operands;
+    for (int k = 0; k < kernel->data_count; k++)
+        *operand++ = (fa_operand){inputs + k * size, {(ptrdiff_t)itemsize}};
+    for (int k = 0; k < param_count; k++) {
+        write_number((char *)&scalars[k], fa_arithmetic(dtype), parse_number(params[k]));
+        *operand++ = (fa_operand){(char *)&scalars[k], {0}};
+    }
+    for (int k = 0; k < kernel->output_count; k++)
+        *operand++ = (fa_operand){outputs + k * size, {(ptrdiff_t)itemsize}};
+    fa_map(&job);
+
+    size *= kernel->output_count;
+    if (fwrite(outputs, 1, size, stdout) != size || fflush(stdout)) fail("cannot write the output");
+    free(inputs);
+    free(outputs);
+}
+
+static void check(const char *expected_fastest) {
+    bool fastest = true;
+    for (fa_isa isa = 0; isa < FA_ISA_COUNT; isa++) {
+        if (!fa_isa_available(isa)) continue;
+        if (fastest && expected_fastest && strcmp(expected_fastest, fa_isa_name(isa)) != 0)
+            fail("the fastest back end is %s, not %s", fa_isa_name(isa), expected_fastest);
+        fa_set_isa(isa);
+        check_elementwise();
+        check_sums();
+        check_float_mode();
+        check_threaded_calls();
+        if (fastest) check_pool();
+        fastest = false;
+        printf("%s: ok\n", fa_isa_name(isa));
+    }
+}
+
+int main(int count, char **arguments) {
+    if (count >= 5 && strcmp(arguments[1], "apply") == 0) {
+        fa_set_isa(parse_isa(arguments[2]));
+        apply(arguments[3], parse_dtype(arguments[4]), arguments + 5, count - 5);
+    } else if ((count == 2 || count == 3) && strcmp(arguments[1], "check") == 0) {
+        check(arguments[2]);
+    } else {
+        fail("usage: driver apply ISA KERNEL DTYPE [PARAM...] | driver check [ISA]");
+    }
+    return 0;
+}
