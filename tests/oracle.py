@@ -21,7 +21,8 @@ class Namespace:
 
     def rounded(self, number):
         """The nearest number in the type of the kernel's arithmetic."""
-        return self.number(float(self.dtype.type(float(number))))
+        nearest = self.number(float(self.dtype.type(float(number))))
+        return max(-self.infinity, min(nearest, self.infinity))
 
     def bind(self, formula, params):
         return functools.partial(formula, self, **{k: self.rounded(v) for k, v in params.items()})
@@ -126,8 +127,9 @@ class Case:
         if self.formula.sinusoid:
             return (np.abs(exact) <= math.sin(ulp.NEAR_ZERO_DISTANCE)) & (np.abs(x) > 1)
         near = np.zeros(np.shape(x), bool)
-        for zero in self.zeros:
-            near |= np.abs(x - zero) <= ulp.NEAR_ZERO_DISTANCE
+        with np.errstate(invalid="ignore"):
+            for zero in self.zeros:
+                near |= np.abs(x - zero) <= ulp.NEAR_ZERO_DISTANCE
         return near
 
     def near_zero_unit(self, dtype):

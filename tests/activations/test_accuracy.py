@@ -25,7 +25,7 @@ def test_float64_against_mpmath(case, rng):
 @pytest.mark.parametrize("case", DEFAULTS, ids=str)
 def test_float32_against_mpmath(case, rng):
     x = samples.delicate(case, np.dtype(np.float32), 300, rng)
-    check_every_backend(case, x, Multiprecision)
+    check_every_backend(case, x, Multiprecision(x.dtype))
 
 
 @pytest.mark.parametrize("case", DEFAULTS + VARIANTS, ids=str)

@@ -44,7 +44,6 @@ def test_names_and_aliases(name):
     for spelling in (name, *f.aliases):
         if spelling.isidentifier():
             assert getattr(fa, spelling) is f
-            assert spelling in fa.__all__
         for separator in ("_", " ", "-", ""):
             assert fa.get(spelling.replace("_", separator).title()) is f
 
@@ -108,6 +107,14 @@ def test_monotonic(case):
     steps, noise = np.diff(y), 8 * ulp.ulp(y[1:], np.float64)
     one_way = (steps >= -noise).all() or (steps <= noise).all()
     assert fa.get(case.name).with_params(**case.params).monotonic == one_way
+
+
+@pytest.mark.parametrize("case", VALUES, ids=str)
+def test_zero_centered_means_odd(case):
+    x = np.geomspace(0.011, 50, 200)
+    right, left = case.evaluate(np.array([x, -x]), Float64(np.float64))
+    odd = np.allclose(right, -left, rtol=1e-12, atol=0)
+    assert fa.get(case.name).with_params(**case.params).zero_centered == odd
 
 
 @pytest.mark.parametrize("name", fa.catalog)

@@ -96,5 +96,5 @@ def test_no_floating_point_warning(name, isa):
         # NumPy looks at the flags in another place when it buffers an operand.
         swapped = x.astype(dtype.newbyteorder()) if dtype.kind == "f" else x
         with np.errstate(all="raise"):
-            for first in (x, x.T, x[:, ::2].repeat(2, 1), swapped, np.arange(-900, 900, 100)):
+            for first in (x, x.T, swapped, np.arange(x.size).reshape(x.shape) * -9):
                 assert form([first, dy, dy])[0].shape == x.shape

@@ -22,7 +22,7 @@ isas = st.sampled_from(fa.info().available_isas)
 dtypes = st.sampled_from(ulp.DTYPES)
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 shapes = st.lists(st.sampled_from([1, 2, 3, 5, 17, 33, 70, 300, 9000, 0]), max_size=4).filter(
-    lambda shape: math.prod(shape) <= 30_000
+    lambda shape: math.prod(filter(None, shape)) <= 30_000
 )
 
 
