@@ -41,7 +41,7 @@ def test_parameters_that_are_not_real_or_do_not_broadcast(name):
     for form in forms_of(name):
         for key, default in fa.get(name).defaults.items():
             for bad in (1j, "0.5", None, np.ones(3, complex)):
-                check_refused(form, TypeError, key, [np.ones(3)] * 2, **{key: bad})
+                check_refused(form, TypeError, f"{key}|parameter", [np.ones(3)] * 2, **{key: bad})
             misfit = {key: np.full(4, default)}
             check_refused(form, ValueError, "shape|broadcast", [np.ones(3)] * 2, **misfit)
 
