@@ -84,6 +84,12 @@ def test_parameters_without_meaning(name, params):
                 fa.get(name).param_grads(np.ones(3), np.ones(3), **bad)
 
 
+@pytest.mark.parametrize("name", PARAMETRIC)
+def test_a_nan_parameter(name):
+    for key in fa.get(name).defaults:
+        check_refused(forms_of(name)[0], ValueError, f"{key}.*NaN", [np.ones(3)], **{key: np.nan})
+
+
 def test_a_parameter_is_checked_as_rounded():
     with pytest.raises(ValueError, match=r"celu.*alpha"):
         fa.celu(np.ones(3, np.float32), alpha=1e-60)

@@ -90,6 +90,38 @@ def test_any_overlap(name, isa_name, element, side, random):
             ulp.assert_same_bits(form(operands, [*map(window, memories)]), expected, str(form))
 
 
+channel_shapes = st.lists(
+    st.sampled_from([2, 3, 1, 7, 16, 49, 511, 513, 1023, 1024, 1025, 2500]), min_size=1, max_size=4
+).filter(lambda shape: math.prod(shape) <= 300_000)
+
+
+def channel_operands(random, shape, dtype):
+    """x, dy, and slopes that vary along some of the axes, each in a layout of its own."""
+    slope_shape = [length if random.random() < 0.5 else 1 for length in shape]
+    slopes = random.integers(1, 9, slope_shape[random.integers(len(shape)) :]) / 4
+    # Small whole numbers keep every product and sum exact.
+    x, dy = random.integers(-4, 5, (2, *shape)).astype(dtype)
+    values = (x, dy, slopes.astype(random.choice([np.float32, np.float64])))
+    return [arranged(random, v, writeable=False)[0] if random.random() < 0.5 else v for v in values]
+
+
+@settings(max_examples=400)
+@given(isa_name=isas, element=dtypes, shape=channel_shapes, random=seeds, threads=st.integers(1, 3))
+def test_any_layout_of_parameters(isa_name, element, shape, random, threads, set_threads):
+    set_threads(threads)
+    x, dy, slopes = channel_operands(random, shape, element)
+    wide_x, wide_dy = x.astype(float), dy.astype(float)
+    with using_isa(isa_name):
+        dx = fa.prelu.backward(x, dy, slopes)
+        clipped = fa.hard_tanh(x, -1, slopes)
+        dslopes = fa.prelu.param_grads(x, dy, slopes)["alpha"]
+    assert np.array_equal(dx, (wide_dy * np.where(wide_x > 0, 1, slopes)).astype(element))
+    assert np.array_equal(clipped, np.clip(wide_x, -1, slopes).astype(element))
+    owner = np.broadcast_to(np.arange(slopes.size).reshape(slopes.shape), shape)
+    sums = np.bincount(owner.ravel(), (np.minimum(wide_x, 0) * wide_dy).ravel())
+    assert np.array_equal(dslopes, ulp.cast(sums, element).reshape(slopes.shape))
+
+
 OVERLAPS = {
     "same": lambda m: (m, m),
     "out one behind": lambda m: (m[1:], m[:-1]),

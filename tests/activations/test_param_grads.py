@@ -115,3 +115,16 @@ def test_an_empty_batch_has_zero_gradient(name, key):
 def test_operands_broadcast_against_the_parameter():
     got = fa.prelu.param_grads([-1.0, -2.0, 3.0], 2.0, alpha=[[0.1], [0.2]])["alpha"]
     assert got.tolist() == [[-6], [-6]]
+
+
+def test_out_may_be_the_parameter_itself():
+    x, slopes = np.array([[-1.0, -2.0], [-3.0, 4.0]]), np.array([0.5, 2.0])
+    expected = fa.celu.param_grads(x, x, slopes)["alpha"]
+    assert fa.celu.param_grads(x, x, slopes, out=slopes)["alpha"] is slopes
+    ulp.assert_same_bits(slopes, expected)
+
+
+def test_masked_entries_are_never_summed_silently():
+    x = np.ma.masked_less([-1.0, -9.0], -5)
+    with pytest.raises(TypeError, match=r"prelu.*mask"):
+        fa.prelu.param_grads(x, np.ones(2))

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import fastact as fa
+from fastact._settings import usable_cpus
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = ("FASTACT_ISA", "FASTACT_NUM_THREADS", "OMP_NUM_THREADS")
@@ -121,3 +122,25 @@ def test_set_num_threads(set_threads):
         with pytest.raises(error):
             set_threads(bad)
     assert fa.get_num_threads() == 3
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("membership", "files", "cpus"),
+    [
+        ("0::/", {"cpu.max": "max 100000"}, 64),
+        ("0::/", {"cpu.max": "250000 100000"}, 3),
+        ("0::/a/b", {"a/cpu.max": "200000 100000", "a/b/cpu.max": "max 100000"}, 2),
+        ("0::/", {"cpu.max": "9900000 100000"}, 64),
+        ("3:cpu,cpuacct:/", {"cpu/cpu.cfs_quota_us": "500", "cpu/cpu.cfs_period_us": "1000"}, 1),
+        ("3:cpu,cpuacct:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "1000"}, 64),
+        ("", {}, 64),
+    ],
+)
+def test_threads_default_to_the_cgroup_quota(membership, files, cpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(64))
+    tree = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in (tree | {"proc/self/cgroup": membership}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text and f"{text}\n")
+    assert usable_cpus(str(tmp_path)) == cpus
