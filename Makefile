@@ -1,0 +1,58 @@
+# Each target installs what it needs into a virtual environment, and builds the kernels in place.
+PYTHON ?= python3
+VENV ?= .venv
+PEERS_VENV ?= .venv-peers
+BIN := $(VENV)/bin
+
+C_FILES := $(wildcard src_c/*/*.[ch] fastact/*/*.h tests/*/*.[ch] benchmarks/*/*.[ch])
+CYTHON_FILES := $(wildcard $(foreach folder,fastact fastact/* tests/*,$(folder)/*.pyx $(folder)/*.px[di]))
+BUILD_INPUTS := pyproject.toml setup.py $(filter src_c/% fastact/%,$(C_FILES) $(CYTHON_FILES))
+
+.PHONY: reproduce test lint native accuracy peers coefficients docs clean
+
+reproduce: $(VENV)/has-study
+	$(BIN)/fastact bench --out results/bench
+	$(BIN)/fastact grid --out results/grid
+
+test: $(VENV)/has-test
+	$(BIN)/python -m pytest -q $(TESTS)
+
+lint: $(VENV)/has-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/cython-lint $(CYTHON_FILES)
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+native:
+	$(MAKE) -f tests/native/Makefile $(CHECKS)
+
+accuracy: $(PEERS_VENV)/has-peers
+	$(PEERS_VENV)/bin/python -m tests.accuracy $(FUNCTIONS)
+
+peers: $(PEERS_VENV)/has-peers
+	$(PEERS_VENV)/bin/python -m benchmarks.peers --save $(ROWS)
+
+coefficients: $(VENV)/has-dev
+	$(BIN)/python src_c/math/generate_coefficients.py
+	$(BIN)/clang-format -i src_c/math/coefficients.h
+
+docs: $(VENV)/has-study
+	$(BIN)/python docs/generate_catalog.py
+
+clean:
+	rm -rf $(VENV) $(PEERS_VENV) build dist fastact.egg-info fastact/*.so fastact/*/*.so
+
+$(VENV)/pyvenv.cfg $(PEERS_VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(@D)
+
+# Each extra includes the ones before it.
+$(VENV)/has-test: INCLUDED := $(VENV)/has-study
+$(VENV)/has-dev: INCLUDED := $(VENV)/has-study $(VENV)/has-test
+$(VENV)/has-study $(VENV)/has-test $(VENV)/has-dev: $(BUILD_INPUTS) $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install -q -e ".[$(@F:has-%=%)]"
+	@touch $@ $(INCLUDED)
+
+$(PEERS_VENV)/has-peers: benchmarks/peers/requirements.txt $(BUILD_INPUTS) $(PEERS_VENV)/pyvenv.cfg
+	$(@D)/bin/python -m pip install -q -r $< -e ".[study]" mpmath
+	@touch $@
