@@ -23,7 +23,12 @@
 #define COLD static __attribute__((noinline, cold, unused))
 #define ALIGNED __attribute__((aligned(64)))
 #define UNUSED __attribute__((unused))
+#if defined(__clang__)
+/* Given a count, clang makes that many copies before inlining tells it the loop's length. */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 #else
 #define INLINE static __forceinline
 #define COLD static __declspec(noinline)
