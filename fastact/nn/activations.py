@@ -31,6 +31,9 @@ class UserFunction:
         self.value, self.derivative = pair
         self.name = getattr(self.value, "__name__", "custom")
 
+    def __repr__(self) -> str:
+        return f"<{self.name} with its derivative>"
+
     def __call__(self, x: Array, out: Array | None = None) -> Array:
         if out is None:
             out = np.empty_like(x)
@@ -71,7 +74,10 @@ class ActivationLayer(Layer):
     inputs_per_output = 1
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.name!r})"
+        return f"{type(self).__name__}({self._arguments()})"
+
+    def _arguments(self) -> str:
+        return repr(self.name)
 
     def curve(self, x: ArrayLike) -> Array:
         """The present shape at the points `x`: one column, or one per channel if they differ."""
@@ -95,6 +101,9 @@ class Fixed(ActivationLayer):
             raise ValueError(f"{self.name} reduces a row to one number, so it cannot be a layer")
         if is_gate(self.function):
             raise ValueError(f"{self.name} halves its input: write Gated({self.name!r})")
+
+    def _arguments(self) -> str:
+        return repr(self.function)
 
     def gain(self) -> float:
         elementwise = self.function.kind == "elementwise"
@@ -126,6 +135,9 @@ class Learnable(ActivationLayer):
                 f"{self.name} has no parameter to learn; use Parametric({self.name!r}), "
                 f"or one of {choices}"
             )
+
+    def _arguments(self) -> str:
+        return f"{self.function!r}, per_channel={self.per_channel}"
 
     def gain(self) -> float:
         start = {name: np.mean(self.function.defaults[name]) for name in self.function.learnable}
@@ -165,6 +177,9 @@ class RReLU(ActivationLayer):
     def __init__(self, lower: float = 1 / 8, upper: float = 1 / 3):
         self._inference = Fixed(fa.rrelu.with_params(lower=lower, upper=upper))
 
+    def _arguments(self) -> str:
+        return "{lower}, {upper}".format_map(self._inference.function.defaults)
+
     def gain(self) -> float:
         return self._inference.gain()
 
@@ -188,7 +203,7 @@ class RReLU(ActivationLayer):
 
 
 def is_gate(function: Any) -> bool:
-    return bool(function.kind == "gated" or function is fa.glu)
+    return bool(function.kind == "gated" or function.name == "glu")
 
 
 class Gated(ActivationLayer):

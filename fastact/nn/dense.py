@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fastact.nn._steps import add_to_rows
 from fastact.nn.initialization import Init, initial_weights
 from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape, positive_integer
 
@@ -40,7 +41,7 @@ class Dense(Layer):
         weights, bias = self.parameters["weights"], self.parameters["bias"]
         x, y, dy, dx = (array.reshape(-1, array.shape[-1]) for array in buffers[:4])
         return Calls(
-            [partial(x.dot, weights.value, y), partial(np.add, y, bias.value, y)],
+            [partial(x.dot, weights.value, y), partial(add_to_rows, y, bias.value)],
             [partial(dy.dot, weights.value.T, dx)],
             [
                 partial(x.T.dot, dy, weights.gradient),

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -46,10 +47,13 @@ class Parameter:
     """
 
     def __init__(self, initial: ArrayLike, *, decays: bool = False, minimum: float | None = None):
-        self.value: Array = np.array(initial, dtype=np.float64)
+        self.value: Array = np.asarray(initial)
         self.gradient: Array = np.zeros(self.value.shape)
         self.decays = decays
         self.minimum = minimum
+
+    def __reduce__(self) -> tuple[Callable[[Array], Parameter], tuple[Array]]:
+        return partial(Parameter, decays=self.decays, minimum=self.minimum), (self.value,)
 
 
 class Setup(NamedTuple):

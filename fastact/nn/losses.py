@@ -46,7 +46,7 @@ class CrossEntropy(Loss):
             raise ValueError(f"cross-entropy needs one row of logits a sample, not {output_shape}")
         if labels.dtype.kind not in "biu" or labels.ndim != 1:
             raise ValueError(
-                f"labels must be a 1-D array of integers, not {labels.dtype} of shape {labels.shape}"
+                f"labels must be 1-D integers, not {labels.dtype} of shape {labels.shape}"
             )
         if labels.size and not 0 <= labels.min() <= labels.max() < output_shape[0]:
             raise ValueError(
@@ -90,8 +90,10 @@ class BinaryCrossEntropy(_ElementwiseLoss):
         return array
 
     def _evaluate(self, outputs: Array, targets: Array, terms: Array, gradient: Array) -> None:
-        fa.softplus(outputs, out=terms)
+        # max(z, 0) − z·t − log σ(|z|): softplus(z) − z·t would cancel for a confident 1.
+        fa.relu(outputs, out=terms)
         terms -= np.multiply(outputs, targets, out=gradient)
+        terms -= fa.log_sigmoid(fa.absolute(outputs, out=gradient), out=gradient)
         fa.sigmoid(outputs, out=gradient)
         gradient -= targets
 
@@ -130,7 +132,7 @@ class Huber(_ElementwiseLoss):
 
 
 class Poisson(_ElementwiseLoss):
-    """Half the Poisson deviance of counts, whose log-mean is the output, summed over the outputs."""
+    """Half the Poisson deviance of counts whose log-mean is the output, summed over outputs."""
 
     def check_targets(self, targets: ArrayLike, output_shape: Shape) -> Array:
         array = super().check_targets(targets, output_shape)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -21,7 +23,6 @@ from fastact.nn.layer import (
     Parameter,
     Setup,
     Shape,
-    aligned_copy,
     aligned_empty,
     positive_integer,
 )
@@ -62,11 +63,6 @@ class Network:
         #: Of one sample: the input, then each layer's output.
         self.shapes = [tuple(positive_integer("an input size", size) for size in sizes)]
         self._build(np.random.default_rng(seed))
-
-        ordered = self.parameters
-        self.decaying = sum(parameter.value.size for parameter in ordered if parameter.decays)
-        flat = [parameter.value.ravel() for parameter in ordered]
-        self.values: Array = np.concatenate([np.empty(0), *flat], dtype=self.dtype)
         self._link()
 
     def _build(self, rng: np.random.Generator) -> None:
@@ -80,15 +76,25 @@ class Network:
 
     def _link(self) -> None:
         """Make every parameter a view of the flat vectors."""
-        self.values = aligned_copy(self.values)
-        self.gradients = aligned_empty(self.values.shape, self.dtype)
+        parameters = self.parameters
+        sizes = [parameter.value.size for parameter in parameters]
+        self.values, self.gradients = (aligned_empty((sum(sizes),), self.dtype) for _ in range(2))
         self.gradients.fill(0)
-        start = 0
-        for parameter in self.parameters:
-            shape, stop = parameter.value.shape, start + parameter.value.size
-            parameter.value = self.values[start:stop].reshape(shape)
-            parameter.gradient = self.gradients[start:stop].reshape(shape)
-            start = stop
+        self.decaying = sum(parameter.value.size for parameter in parameters if parameter.decays)
+        for parameter, size, stop in zip(parameters, sizes, accumulate(sizes), strict=True):
+            value = self.values[stop - size : stop].reshape(parameter.value.shape)
+            value[...] = parameter.value
+            parameter.value = value
+            parameter.gradient = self.gradients[stop - size : stop].reshape(value.shape)
+        #: Calls that bring each parameter back within its bound after a step.
+        self.constraints: list[Call] = [
+            partial(np.maximum, parameter.value, parameter.minimum, out=parameter.value)
+            for parameter in parameters
+            if parameter.minimum is not None
+        ]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"dtype": self.dtype, "layers": self.layers, "shapes": self.shapes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
@@ -113,9 +119,9 @@ class Network:
             raise ValueError(f"inputs must have shape (samples, {expected}), not {data.shape}")
         return data
 
-    def inference_batches(self, samples: int) -> Iterator[slice]:
-        """Slices over `samples` rows, short enough for memory not to grow with the data."""
-        widest = max(map(math.prod, self.shapes[1:]))
+    def inference_batches(self, inputs: Any, samples: int) -> Iterator[slice]:
+        """Slices over `samples` rows like those of `inputs`, short enough to bound the memory."""
+        widest = max(map(math.prod, self.shapes[1:] if is_sparse(inputs) else self.shapes))
         rows = max(_MIN_INFERENCE_ROWS, _INFERENCE_VALUES // widest)
         return (slice(start, min(start + rows, samples)) for start in range(0, samples, rows))
 
@@ -124,7 +130,7 @@ class Network:
         data = self.check_inputs(inputs)
         result = np.empty((data.shape[0], *self.shapes[-1]), self.dtype)
         work = None
-        for rows in self.inference_batches(len(result)):
+        for rows in self.inference_batches(data, len(result)):
             if work is None or work.rows != rows.stop - rows.start:
                 work = Workspace(self, rows.stop - rows.start, sparse=is_sparse(data))
             work.load(data[rows])

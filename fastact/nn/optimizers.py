@@ -28,6 +28,10 @@ class Optimizer(ABC):
         if not 0 < learning_rate < math.inf:
             raise ValueError(f"learning_rate must be positive, not {learning_rate!r}")
         self.learning_rate = float(learning_rate)
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget every step taken."""
         self._moments: list[Array] = []
 
     def _moments_for(self, values: Array, count: int) -> list[Array]:
@@ -78,6 +82,9 @@ class Adam(Optimizer):
         if not epsilon > 0:
             raise ValueError(f"epsilon must be positive, not {epsilon!r}")
         self.beta1, self.beta2, self.epsilon = float(beta1), float(beta2), float(epsilon)
+
+    def reset(self) -> None:
+        super().reset()
         self.steps = 0
 
     def bind(self, values: Array, gradients: Array) -> Call:

@@ -62,6 +62,9 @@ class Combined(ActivationLayer):
     def _names(self, term: int) -> list[str]:
         return [f"{letter}{term}" for letter in "abc"]
 
+    def _arguments(self) -> str:
+        return f"{self.functions}, per_channel={self.per_channel}"
+
     def gain(self) -> float:
         return variance_preserving_gain(lambda z: np.mean([f(z) for f in self.functions], axis=0))
 
@@ -105,3 +108,6 @@ class Parametric(Combined):
 
     def _names(self, term: int) -> list[str]:
         return ["a", "b", "c"]
+
+    def _arguments(self) -> str:
+        return f"{self.functions[0]!r}, per_channel={self.per_channel}"

@@ -5,21 +5,30 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastact.nn._steps import add_to_rows, weigh
 from fastact.nn.layer import Array, Call, positive_integer
 from fastact.nn.losses import Loss
 from fastact.nn.network import Network, Workspace, is_sparse
 from fastact.nn.optimizers import Adam, Optimizer
 
+Hook: TypeAlias = Callable[["Batch"], object]
+
 _CACHED_BATCHES = 6
 
 
 class DivergenceError(ValueError):
-    """Training made the loss or a parameter NaN or infinite."""
+    """Training blew up. Its one argument says how that showed."""
+
+    def __str__(self) -> str:
+        return (
+            f"training diverged: {self.args[0]}. Scale the inputs and targets, lower the learning "
+            "rate, or use an activation that grows more slowly"
+        )
 
 
 class Data(NamedTuple):
@@ -41,16 +50,21 @@ class Batch(Workspace):
         self.forward.append(
             loss.bind(self.outputs[-1], self.targets, self.losses, self.gradients[-1])
         )
+        #: Of (weights or None, total weight): turns the loss and its gradient into weighted means.
+        self.weigh = partial(weigh, self.gradients[-1], self.losses)
         self.to_parameters = self.backward(to_parameters=True, to_input=False)
 
-    def weigh(self, weights: Array | None, total_weight: float) -> float:
-        """Make `gradients[-1]` that of a weighted mean, and return the weighted sum of losses."""
-        gradient = self.gradients[-1].reshape(self.rows, -1)
-        if weights is None:
-            gradient *= 1 / total_weight
-            return float(self.losses.sum())
-        gradient *= (weights / total_weight)[:, np.newaxis]
-        return float(weights @ self.losses)
+    def evaluate(self, data: Data, rows: slice) -> None:
+        self.load(data.inputs[rows])
+        self.targets[...] = data.targets[rows]
+        _run(self.forward)
+
+
+def _row_picker(array: Any) -> Callable[[Array, int], Any]:
+    """`take` is the faster, but it would copy all of an array that is not contiguous."""
+    if isinstance(array, np.ndarray) and array.flags.c_contiguous and array.flags.aligned:
+        return array.take
+    return lambda rows, _axis: array[rows]
 
 
 def _run(calls: list[Call]) -> None:
@@ -109,13 +123,17 @@ class Trainer:
             raise ValueError("the inputs contain NaN or infinity")
         if sample_weight is None:
             return Data(inputs, targets, None)
-        weights = np.asarray(sample_weight, np.float64)
+        weights = np.array(sample_weight, np.float64)
+        if weights.ndim == 0:
+            weights = np.full(len(targets), weights)
         if weights.shape != (len(targets),):
             raise ValueError(
                 f"sample_weight must have shape {(len(targets),)}, not {weights.shape}"
             )
-        if not (weights.min() >= 0 and 0 < weights.sum() < math.inf):
-            raise ValueError("sample weights must be finite, not negative, and not all zero")
+        if not 0 <= weights.min() <= weights.max() < math.inf:
+            raise ValueError("sample weights must be finite and not negative")
+        if not weights.any():
+            raise ValueError("the sample weights are all zero")
         return Data(inputs, targets, weights)
 
     def fit(
@@ -130,73 +148,91 @@ class Trainer:
         data: Data,
         *,
         order: Array | None = None,
-        before_step: Callable[[Batch], object] | None = None,
-        after_step: Callable[[Batch], object] | None = None,
+        before_step: Hook | None = None,
+        after_step: Hook | None = None,
     ) -> float:
         """Take a step on each batch, and return the mean loss met on the way.
 
         `order` gives the rows to visit, by default all of them shuffled. `before_step` may change
         a batch's `inputs` in place; `after_step` may read all its buffers. If training diverges,
-        the parameters return to where the epoch began and `DivergenceError` is raised.
+        the parameters return to where the epoch began, the optimiser is reset and
+        `DivergenceError` is raised.
         """
         if order is None:
             order = self.rng.permutation(len(data.targets))
         values = self.network.values
         start_values = values.copy()
-        update = [self.optimizer.bind(values, self.network.gradients)] + [
-            partial(np.maximum, parameter.value, parameter.minimum, out=parameter.value)
-            for parameter in self.network.parameters
-            if parameter.minimum is not None
-        ]
-        sparse = is_sparse(data.inputs)
-        total = seen = 0.0
         with np.errstate(all="ignore"):
-            for start in range(0, len(order), self.batch_size):
-                rows = order[start : start + self.batch_size]
-                weights = None if data.weights is None else data.weights[rows]
-                weight = len(rows) if weights is None else float(weights.sum())
-                if not weight:
-                    continue
-                batch = self._batch(len(rows), training=True, sparse=sparse)
-                batch.load(data.inputs[rows])
-                batch.targets[...] = data.targets[rows]
-                if before_step:
-                    before_step(batch)
-                _run(batch.forward)
-                total += batch.weigh(weights, weight)
-                seen += weight
-                _run(batch.to_parameters)
-                total += self._penalize(weight)
-                _run(update)
-                if after_step:
-                    after_step(batch)
-        if not (math.isfinite(total) and np.isfinite(values).all()):
+            loss = self._take_steps(data, order, before_step, after_step)
+        if not (math.isfinite(loss) and np.isfinite(values).all()):
             values[...] = start_values
-            raise DivergenceError(
-                "training diverged: the loss or a weight overflowed. Scale the inputs and targets, "
-                f"lower the learning rate (now {self.optimizer.learning_rate:g}), "
-                "or use an activation that grows more slowly"
-            )
-        return total / seen
+            self.optimizer.reset()
+            rate = self.optimizer.learning_rate
+            raise DivergenceError(f"the loss or a weight overflowed at learning rate {rate:g}")
+        return loss
 
-    def _penalize(self, total_weight: float) -> float:
-        if not self.l2:
-            return 0.0
-        weights = self.network.values[: self.network.decaying]
-        self.network.gradients[: len(weights)] += weights * (self.l2 / total_weight)
-        return self.l2 / 2 * float(weights @ weights)
+    def _take_steps(
+        self, data: Data, order: Array, before_step: Hook | None, after_step: Hook | None
+    ) -> float:
+        network, batch_size, sparse = self.network, self.batch_size, is_sparse(data.inputs)
+        pick_inputs, pick_targets = _row_picker(data.inputs), _row_picker(data.targets)
+        penalize = self._bind_penalty()
+        update = [self.optimizer.bind(network.values, network.gradients), *network.constraints]
+        batch = weights = None
+        total, seen = 0.0, 0
+        for start in range(0, len(order), batch_size):
+            rows = order[start : start + batch_size]
+            weight = size = len(rows)
+            if data.weights is not None:
+                weights = data.weights[rows]
+                if not (weight := weights.sum()):
+                    continue
+            if batch is None or batch.rows != size:
+                batch = self._batch(size, training=True, sparse=sparse)
+            batch.load(pick_inputs(rows, 0))
+            batch.targets[...] = pick_targets(rows, 0)
+            if before_step:
+                before_step(batch)
+            # These loops are written out because a call to `_run` shows in a small step's time.
+            for call in batch.forward:
+                call()
+            loss = batch.weigh(weights, weight)
+            for call in batch.to_parameters:
+                call()
+            if penalize:
+                loss += penalize(weight)
+            for call in update:
+                call()
+            total += size * loss
+            seen += size
+            if after_step:
+                after_step(batch)
+        if not seen:
+            raise ValueError("no sample to train on has any weight")
+        return float(total / seen)
+
+    def _bind_penalty(self) -> Callable[[float], float] | None:
+        """A function of the batch's weight that adds the L2 gradient and returns the L2 loss."""
+        l2, decaying = self.l2, self.network.decaying
+        if not (l2 and decaying):
+            return None
+        weights, gradients = self.network.values[:decaying], self.network.gradients[:decaying]
+
+        def penalize(total_weight: float) -> float:
+            add_to_rows(gradients, weights, l2 / total_weight)
+            return l2 / total_weight / 2 * float(weights.dot(weights))
+
+        return penalize
 
     def _loaded(self, data: Data, rows: slice) -> Batch:
         batch = self._batch(rows.stop - rows.start, training=False, sparse=is_sparse(data.inputs))
-        batch.load(data.inputs[rows])
-        batch.targets[...] = data.targets[rows]
-        _run(batch.forward)
+        batch.evaluate(data, rows)
         return batch
 
     def evaluate(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The mean loss, without the penalty."""
         data = self.check(X, y, sample_weight)
-        batches = self.network.inference_batches(len(data.targets))
+        batches = self.network.inference_batches(data.inputs, len(data.targets))
         losses = [self._loaded(data, rows).losses.astype(np.float64) for rows in batches]
         return float(np.average(np.concatenate(losses), weights=data.weights))
 
@@ -204,22 +240,23 @@ class Trainer:
         """The penalised mean loss over all of `data`, and its gradient, for full-batch solvers."""
         samples = len(data.targets)
         weight = samples if data.weights is None else float(data.weights.sum())
+        penalize = self._bind_penalty()
         total, gradient = 0.0, np.zeros(len(self.network.values))
         with np.errstate(all="ignore"):
-            for rows in self.network.inference_batches(samples):
+            for rows in self.network.inference_batches(data.inputs, samples):
                 batch = self._loaded(data, rows)
                 total += batch.weigh(None if data.weights is None else data.weights[rows], weight)
                 _run(batch.to_parameters)
-                if rows.start == 0:
-                    total += self._penalize(weight)
+                if penalize and rows.start == 0:
+                    total += penalize(weight)
                 gradient += self.network.gradients
-        return total / weight, gradient
+        return total, gradient
 
     def input_gradients(self, X: Any, y: ArrayLike) -> Array:
         """The gradient of each sample's own loss with respect to that sample."""
         data = self.check(X, y)
         result = np.empty(data.inputs.shape, self.network.dtype)
-        for rows in self.network.inference_batches(len(result)):
+        for rows in self.network.inference_batches(data.inputs, len(result)):
             batch = self._loaded(data, rows)
             _run(batch.backward(to_parameters=False, to_input=True))
             result[rows] = batch.gradients[0]
@@ -233,9 +270,7 @@ class Trainer:
         data = self.check(X, y)
         rows, sparse = len(data.targets), is_sparse(data.inputs)
         batch = Batch(self.network, self.loss, rows, training=False, sparse=sparse)
-        batch.load(data.inputs)
-        batch.targets[...] = data.targets
-        _run(batch.forward)
+        batch.evaluate(data, slice(None))
         batch.weigh(None, rows)
         _run(batch.backward(to_parameters=True, to_input=not sparse))
         return batch

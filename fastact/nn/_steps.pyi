@@ -1,0 +1,6 @@
+from fastact.nn.layer import Array
+
+def add_to_rows(target: Array, row: Array, factor: float = 1, /) -> None: ...
+def weigh(
+    gradient: Array, losses: Array, weights: Array | None, total_weight: float, /
+) -> float: ...
