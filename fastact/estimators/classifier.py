@@ -1,0 +1,135 @@
+"""The classifier."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassifierMixin
+from sklearn.preprocessing import LabelBinarizer
+from sklearn.utils import column_or_1d
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import unique_labels
+
+import fastact as fa
+from fastact import nn
+from fastact.estimators.base import BaseMLP, has_stochastic_solver
+from fastact.nn.layer import Array
+from fastact.nn.network import is_sparse
+
+
+class MLPClassifier(ClassifierMixin, BaseMLP):  # type: ignore[misc]
+    """A multi-layer perceptron for binary, multi-class and multi-label targets.
+
+    The parameters, their defaults and the fitted attributes are those of
+    `sklearn.neural_network.MLPClassifier`, with these additions.
+
+    Parameters
+    ----------
+    activation : str, activation, layer, pair or list, default="relu"
+        Any catalogue name or entry; a learnable one such as "prelu", "learnable_swish" or
+        `nn.Parametric("tanh")`; a tuple of functions (value, derivative); or a list with one of
+        those for each hidden layer.
+
+    Attributes
+    ----------
+    network_ : fastact.nn.Network
+        The trained layers, learned activations included. Its outputs are logits.
+
+    Examples
+    --------
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], ["same", "differ", "differ", "same"]
+    >>> model = MLPClassifier((16,), "gelu", solver="lbfgs", random_state=0).fit(X, y)
+    >>> model.predict([[1, 0]]).tolist()
+    ['differ']
+    """
+
+    classes_: Array
+
+    @available_if(has_stochastic_solver)  # type: ignore[untyped-decorator]
+    def partial_fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None = None,
+        classes: ArrayLike | None = None,
+    ) -> Self:
+        """Train for one epoch on these samples. The first call needs all the `classes`."""
+        if not self.__sklearn_is_fitted__():
+            if classes is None:
+                raise ValueError("classes must be passed on the first call to partial_fit.")
+        elif classes is not None and not np.array_equal(unique_labels(classes), self.classes_):
+            raise ValueError(f"classes={classes!r} differs from the earlier {self.classes_!r}")
+        known = getattr(self, "classes_", classes)
+        return self._fit(X, y, sample_weight, incremental=True, classes=known)
+
+    def _encode(self, y: Any, classes: ArrayLike | None, *, fresh: bool) -> tuple[Array, int]:
+        if y.ndim == 2 and y.shape[1] == 1:
+            y = column_or_1d(y.toarray() if is_sparse(y) else y, warn=True)
+        if fresh:
+            self._binarizer = LabelBinarizer().fit(y if classes is None or y.ndim == 2 else classes)
+            self.classes_ = self._binarizer.classes_
+        if self._is_multilabel() != (y.ndim == 2):
+            raise ValueError("y cannot change between one label a sample and several")
+        if self._is_multilabel():
+            return self._binarizer.transform(y).astype(bool), len(self.classes_)
+        if not fresh or classes is not None:
+            found, known = set(unique_labels(y).tolist()), set(self.classes_.tolist())
+            if classes is None and found != known:
+                raise ValueError(
+                    "warm_start can only be used where `y` has the same classes as in the previous "
+                    f"call to fit. Previously got {self.classes_}, `y` has {np.unique(y)}"
+                )
+            if found - known:
+                raise ValueError(f"`y` has classes not in `self.classes_`: {sorted(found - known)}")
+        return np.searchsorted(self.classes_, y), 1 if self._is_binary() else len(self.classes_)
+
+    def _is_multilabel(self) -> bool:
+        return bool(self._binarizer.y_type_ == "multilabel-indicator")
+
+    def _is_binary(self) -> bool:
+        return bool(self._binarizer.y_type_ == "binary")
+
+    def _output(self) -> tuple[str, nn.Loss]:
+        if self._is_binary() or self._is_multilabel():
+            return "logistic", nn.BinaryCrossEntropy()
+        return "softmax", nn.CrossEntropy()
+
+    def _decide(self, logits: Array) -> Array:
+        """The encoded targets that the logits predict."""
+        return np.asarray(
+            logits.argmax(axis=1) if self.out_activation_ == "softmax" else logits > 0
+        )
+
+    def _score_outputs(self, outputs: Array, targets: Array, weights: Array | None) -> float:
+        right = (self._decide(outputs) == targets).reshape(len(targets), -1).all(axis=1)
+        return float(np.average(right, weights=weights))
+
+    def predict(self, X: Any) -> Any:
+        """The most likely class of each sample, or its row of 0s and 1s for multi-label targets."""
+        decisions = self._decide(self._raw_outputs(X))
+        if self._is_multilabel():
+            return self._binarizer.inverse_transform(decisions)
+        # Clipping covers a model that saw one class.
+        return self.classes_.take(decisions.ravel(), mode="clip")
+
+    def predict_proba(self, X: Any) -> Array:
+        """The probability of each of `classes_`, a row for each sample."""
+        return self._link(self._raw_outputs(X), fa.softmax, fa.sigmoid)
+
+    def predict_log_proba(self, X: Any) -> Array:
+        """The logarithm of `predict_proba`, finite even where a probability underflows."""
+        return self._link(self._raw_outputs(X), fa.log_softmax, fa.log_sigmoid)
+
+    def _link(self, logits: Array, exclusive: Any, independent: Any) -> Array:
+        if len(self.classes_) == 2 and self._is_binary():
+            logits = np.hstack([-logits, logits])
+        shared = self.out_activation_ == "softmax" or len(self.classes_) == 1
+        (exclusive if shared else independent)(logits, out=logits)
+        return logits
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags

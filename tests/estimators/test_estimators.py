@@ -1,0 +1,198 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.datasets import make_moons
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import fastact as fa
+from fastact import nn
+from fastact.estimators import MLPClassifier, MLPRegressor
+from tests.nn.memory import peak_bytes
+
+X, Y = make_moons(200, noise=0.1, random_state=0)
+
+
+def classifier(activation="relu", **options):
+    quick = {"learning_rate_init": 0.02, "max_iter": 80, "random_state": 0}
+    return MLPClassifier((12, 12), activation, **quick | options)
+
+
+@pytest.mark.parametrize("solver", ["adam", "lbfgs"])
+@pytest.mark.parametrize(
+    "activation",
+    [
+        "GELU",
+        "rrelu",
+        "swiglu",
+        "learnable_softplus",
+        fa.elu.with_params(alpha=0.5),
+        nn.Combined(["tanh", "relu"], per_channel=True),
+        (np.sin, np.cos),
+        ["mish", "prelu"],
+    ],
+    ids=str,
+)
+def test_any_activation_learns_and_pickles(activation, solver):
+    model = classifier(activation, solver=solver).fit(X, Y)
+    assert model.score(X, Y) > 0.97
+    restored = pickle.loads(pickle.dumps(model))
+    np.testing.assert_array_equal(restored.predict_proba(X), model.predict_proba(X))
+    np.testing.assert_array_equal(restored.fit(X, Y).predict_proba(X), model.predict_proba(X))
+
+
+def test_activations_are_learned_in_the_fitted_network_only():
+    given = nn.Learnable("prelu")
+    model = classifier(given).fit(X, Y)
+    assert model.network_.layers[1].parameters["alpha"].value != 0.25
+    assert not hasattr(given, "parameters")
+
+
+def test_grid_search_over_a_pipeline():
+    search = GridSearchCV(
+        make_pipeline(StandardScaler(), classifier()),
+        {"mlpclassifier__activation": ["linear", nn.Parametric("swish")]},
+        cv=2,
+    ).fit(pd.DataFrame(X, columns=["a", "b"]), pd.Series(Y).map({0: "no", 1: "yes"}))
+    assert search.best_index_ == 1
+    assert search.classes_.tolist() == ["no", "yes"]
+
+
+def test_partial_fit_goes_on_after_a_pickle():
+    model = classifier().partial_fit(X, Y, classes=[0, 1])
+    restored = pickle.loads(pickle.dumps(model))
+    for each in (model, restored):
+        each.partial_fit(X, Y)
+    np.testing.assert_array_equal(restored.coefs_[0], model.coefs_[0])
+
+
+def test_weights_that_a_user_assigns_are_used():
+    model, donor = classifier(max_iter=1).fit(X, Y), classifier().fit(X, Y)
+    model.coefs_ = donor.coefs_
+    for index, bias in enumerate(donor.intercepts_):
+        model.intercepts_[index] = bias.copy()
+    expected = donor.predict_proba(X)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(model)).predict_proba(X), expected)
+    assert model.partial_fit(X, Y).loss_ < 0.1
+    np.testing.assert_array_equal(donor.predict_proba(X), expected)
+    model.coefs_[0] = np.zeros(12)
+    with pytest.raises(ValueError, match="shapes"):
+        model.predict(X)
+
+
+def test_lbfgs_fits_several_targets():
+    targets = np.column_stack([np.sin(X[:, 0]), X[:, 0] * X[:, 1], X[:, 1]])
+    model = MLPRegressor(hidden_layer_sizes=16, activation="tanh", solver="lbfgs", random_state=0)
+    assert model.fit(X, targets).score(X, targets) > 0.999
+
+
+@pytest.mark.parametrize(
+    ("options", "scale"),
+    [
+        ({"solver": "sgd", "learning_rate_init": 10, "activation": "linear"}, 1),
+        ({"solver": "sgd", "learning_rate_init": 10, "max_iter": 3}, 1),
+        ({"solver": "sgd", "learning_rate_init": 10, "max_iter": 2, "early_stopping": True}, 1e3),
+        ({"activation": "exponential"}, 1e4),
+        ({"activation": "exponential", "solver": "lbfgs"}, 1e4),
+    ],
+    ids=str,
+)
+def test_divergence_is_an_error(options, scale):
+    model = MLPRegressor(random_state=0, **options)
+    with pytest.raises(nn.DivergenceError, match=r"diverged.*Scale the inputs"):
+        model.fit(scale * X, Y)
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+
+
+def test_a_large_loss_alone_is_not_divergence():
+    assert MLPRegressor(max_iter=5, random_state=0).fit(X, 1e9 * Y).loss_ > 1e17
+
+
+@pytest.mark.parametrize("warm_start", [False, True])
+def test_a_failed_fit_leaves_the_earlier_model(warm_start):
+    model = MLPRegressor(solver="sgd", max_iter=5, warm_start=warm_start, random_state=0).fit(X, Y)
+    expected, curve = model.predict(X), list(model.loss_curve_)
+    with pytest.raises(nn.DivergenceError):
+        model.set_params(learning_rate_init=1e3).fit(1e3 * X, Y)
+    np.testing.assert_array_equal(model.predict(X), expected)
+    assert model.loss_curve_ == curve
+
+
+def test_a_warm_start_may_change_solver_and_stopping_but_not_layers():
+    model = classifier(solver="lbfgs", warm_start=True).fit(X, Y)
+    for early_stopping in (True, False):
+        model.set_params(solver="sgd", early_stopping=early_stopping).fit(X, Y)
+    assert model.score(X, Y) > 0.97
+    with pytest.raises(ValueError, match="warm_start=False"):
+        model.set_params(activation="tanh").fit(X, Y)
+
+
+def test_one_class():
+    model = classifier(max_iter=1).fit(X, ["only"] * len(X))
+    assert set(model.predict(100 * X)) == {"only"}
+    np.testing.assert_array_equal(model.predict_proba(X), np.ones((len(X), 1)))
+
+
+def test_log_probabilities_do_not_underflow():
+    assert np.isfinite(classifier().fit(X, Y).predict_log_proba(1e5 * X)).all()
+
+
+@pytest.mark.parametrize("solver", ["adam", "lbfgs"])
+def test_the_convergence_warning_points_at_the_caller(solver):
+    with pytest.warns(ConvergenceWarning) as caught:
+        classifier(max_iter=1, solver=solver).fit(X, Y)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("options", [{}, {"early_stopping": True}, {"solver": "lbfgs"}], ids=str)
+def test_memory_grows_with_the_batch_not_the_data(options):
+    inputs, labels = np.ones((20_000, 400), np.uint8), np.arange(20_000) % 3
+    model = MLPClassifier(4, max_iter=1, max_fun=1, **options)
+    assert peak_bytes(lambda: model.fit(inputs, labels).predict(inputs)) < inputs.nbytes
+
+
+def test_sparse_inputs_are_never_made_dense():
+    inputs = sparse.eye_array(200, 100_000, format="csr")
+    model = MLPClassifier(2, max_iter=2)
+    assert peak_bytes(lambda: model.fit(inputs, Y).predict(inputs)) < 200 * 100_000
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"hidden_layer_sizes": (4, 0)},
+        {"solver": "newton"},
+        {"alpha": -1},
+        {"batch_size": 0},
+        {"max_iter": 1.5},
+        {"tol": np.nan},
+        {"shuffle": "no"},
+        {"loss": "huber"},
+    ],
+    ids=str,
+)
+def test_bad_settings_are_named(options):
+    with pytest.raises(ValueError, match=f"'{next(iter(options))}' parameter of MLPRegressor"):
+        MLPRegressor(**options).fit(X, Y)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda m: m.partial_fit(X, Y), "classes must be passed"),
+        (lambda m: m.partial_fit(X, Y + 1, classes=[0, 1]), "not in `self.classes_`"),
+        (lambda m: m.fit(X, Y).partial_fit(X, Y, classes=[0, 1, 2]), "differs"),
+        (lambda m: m.fit(X, Y).partial_fit(X, np.c_[Y, Y]), "one label a sample"),
+        (lambda m: m.fit(X, Y).set_params(warm_start=True).fit(X, Y + 1), "same classes"),
+        (lambda m: m.set_params(early_stopping=True).partial_fit(X, Y, None, [0, 1]), "early_stop"),
+    ],
+)
+def test_misuse(call, message):
+    with pytest.raises(ValueError, match=message):
+        call(classifier(max_iter=1))
