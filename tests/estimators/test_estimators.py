@@ -39,7 +39,7 @@ def classifier(activation="relu", **options):
     ids=str,
 )
 def test_any_activation_learns_and_pickles(activation, solver):
-    model = classifier(activation, solver=solver).fit(X, Y)
+    model = classifier(activation, solver=solver, batch_size=32).fit(X, Y)
     assert model.score(X, Y) > 0.97
     restored = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(restored.predict_proba(X), model.predict_proba(X))
