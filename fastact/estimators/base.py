@@ -10,13 +10,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from fastact import nn
 from fastact.estimators import solvers
 from fastact.estimators.settings import Settings, check_settings
-from fastact.nn.layer import Array
+from fastact.nn.layer import Array, all_finite
+from fastact.nn.network import is_sparse
 
 # These are converted a batch at a time; any other dtype becomes the first.
 _INPUT_DTYPES = [np.dtype(code).type for code in "dfe?" + np.typecodes["AllInteger"]]
@@ -170,9 +172,23 @@ class BaseMLP(Settings, BaseEstimator, ABC):  # type: ignore[misc]
                 if array is not view:
                     view[...] = array
 
+    def _is_plainly_valid(self, X: Any) -> bool:
+        """Whether scikit-learn's checks, which outlast a small prediction, have nothing to say."""
+        stored = X.data if is_sparse(X) and X.format == "csr" else X
+        return (
+            type(stored) is np.ndarray
+            and stored.dtype.type in _INPUT_DTYPES
+            and stored.size > 0
+            and X.shape[1:] == self.network_.shapes[0]
+            and not hasattr(self, "feature_names_in_")
+            and all_finite(stored)
+        )
+
     def _raw_outputs(self, X: Any) -> Array:
-        check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=_INPUT_DTYPES, reset=False)
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first")
+        if not self._is_plainly_valid(X):
+            X = validate_data(self, X, accept_sparse="csr", dtype=_INPUT_DTYPES, reset=False)
         self._adopt_assigned_weights()
         return self.network_.predict(X)
 

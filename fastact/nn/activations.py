@@ -94,6 +94,8 @@ class ActivationLayer(Layer):
 class Fixed(ActivationLayer):
     """An element-wise activation, or a row-wise one over the last axis, with nothing to learn."""
 
+    in_place = True
+
     def __init__(self, function: Function):
         self.function = resolve(function)
         self.name = self.function.name
@@ -124,6 +126,8 @@ class Learnable(ActivationLayer):
 
     It starts from the activation's default, or from the value given to `with_params`.
     """
+
+    in_place = True
 
     def __init__(self, function: str | fa.Activation, *, per_channel: bool = False):
         self.function = resolve(function)
@@ -173,6 +177,7 @@ class RReLU(ActivationLayer):
     """A leaky rectifier with slopes drawn from [lower, upper] in training, and their mean after."""
 
     name = "rrelu"
+    in_place = True
 
     def __init__(self, lower: float = 1 / 8, upper: float = 1 / 3):
         self._inference = Fixed(fa.rrelu.with_params(lower=lower, upper=upper))

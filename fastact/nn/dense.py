@@ -12,8 +12,8 @@ from fastact.nn.initialization import Init, initial_weights
 from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape, positive_integer
 
 
-class SparseRows:
-    """Holds the current batch of a SciPy sparse matrix, which cannot live in a fixed buffer."""
+class BorrowedRows:
+    """Points at the current batch, dense or sparse, when it is not copied into a buffer."""
 
     matrix: Any
 
@@ -49,14 +49,19 @@ class Dense(Layer):
             ],
         )
 
-    def bind_sparse(self, rows: SparseRows, y: Array, dy: Array) -> Calls:
-        """As `bind`, for a first layer whose input is sparse."""
+    def bind_borrowed(self, rows: BorrowedRows, y: Array, dy: Array) -> Calls:
+        """As `bind`, for a first layer that reads its input where it lies."""
         weights, bias = self.parameters["weights"], self.parameters["bias"]
-        return Calls(
-            [lambda: np.add(rows.matrix @ weights.value, bias.value, out=y)],
-            [],
-            [
-                lambda: np.copyto(weights.gradient, rows.matrix.T @ dy),
-                partial(np.sum, dy, axis=0, out=bias.gradient),
-            ],
-        )
+
+        def forward() -> None:
+            if isinstance(rows.matrix, np.ndarray):
+                np.matmul(rows.matrix, weights.value, y)
+            else:
+                y[...] = rows.matrix @ weights.value
+            add_to_rows(y, bias.value)
+
+        def parameter_gradients() -> None:
+            weights.gradient[...] = rows.matrix.T @ dy
+            dy.sum(axis=0, out=bias.gradient)
+
+        return Calls([forward], [], [parameter_gradients])

@@ -34,6 +34,19 @@ def aligned_copy(array: Array) -> Array:
     return result
 
 
+def all_finite(array: Array) -> bool:
+    """`np.isfinite(array).all()` with no temporary of the array's size."""
+    if array.dtype.kind != "f" or not array.size:
+        return True
+    if array.dtype.char in "fd" and array.dtype.isnative and array.flags.forc:
+        # BLAS reads fastest. Only overflow makes it raise a false alarm.
+        flat = array.ravel("K")
+        with np.errstate(all="ignore"):
+            if math.isfinite(flat.dot(flat)):
+                return True
+    return math.isfinite(array.min()) and math.isfinite(array.max())
+
+
 def positive_integer(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < 1:
         raise ValueError(f"{name} must be a positive integer, not {value!r}")
@@ -91,6 +104,8 @@ class Layer(ABC):
 
     #: By name; set in `build`.
     parameters: dict[str, Parameter]
+    #: Whether `forward` still works when y is x, which saves a buffer in inference.
+    in_place = False
 
     def build(self, setup: Setup) -> Shape:
         """Create `parameters`, if any, and return the shape of one output sample."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import fastact as fa
-from fastact.nn.layer import Array, Call, Shape
+from fastact.nn.layer import Array, Call, Shape, all_finite
 
 
 class Loss(ABC):
@@ -25,7 +25,7 @@ class Loss(ABC):
             array = array[:, np.newaxis]
         if array.shape[1:] != output_shape:
             raise ValueError(f"each target must have shape {output_shape}, not {array.shape[1:]}")
-        if array.size and not np.isfinite([array.min(), array.max()]).all():
+        if not all_finite(array):
             raise ValueError("the targets contain NaN or infinity")
         return array
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from fastact.nn.builders import ActivationLike, activation_layer
-from fastact.nn.dense import Dense, SparseRows
+from fastact.nn.dense import BorrowedRows, Dense
 from fastact.nn.layer import (
     Array,
     Buffers,
@@ -28,7 +28,7 @@ from fastact.nn.layer import (
 )
 
 # Inference works on batches of about this many values a layer, which stay in cache.
-_INFERENCE_VALUES = 2**17
+_INFERENCE_VALUES = 2**15
 _MIN_INFERENCE_ROWS = 32
 
 
@@ -119,24 +119,29 @@ class Network:
             raise ValueError(f"inputs must have shape (samples, {expected}), not {data.shape}")
         return data
 
-    def inference_batches(self, inputs: Any, samples: int) -> Iterator[slice]:
+    def inference_batches(self, inputs: Any, samples: int) -> list[slice]:
         """Slices over `samples` rows like those of `inputs`, short enough to bound the memory."""
         widest = max(map(math.prod, self.shapes[1:] if is_sparse(inputs) else self.shapes))
-        rows = max(_MIN_INFERENCE_ROWS, _INFERENCE_VALUES // widest)
-        return (slice(start, min(start + rows, samples)) for start in range(0, samples, rows))
+        # BLAS repacks the weights for each product, so large ones need longer batches.
+        rows = max(_MIN_INFERENCE_ROWS, max(_INFERENCE_VALUES, 4 * self.values.size) // widest)
+        return [slice(start, min(start + rows, samples)) for start in range(0, samples, rows)]
 
     def predict(self, inputs: Any) -> Array:
         """The last layer's outputs. Safe to call from several threads at once."""
         data = self.check_inputs(inputs)
-        result = np.empty((data.shape[0], *self.shapes[-1]), self.dtype)
-        work = None
-        for rows in self.inference_batches(data, len(result)):
-            if work is None or work.rows != rows.stop - rows.start:
-                work = Workspace(self, rows.stop - rows.start, sparse=is_sparse(data))
-            work.load(data[rows])
+        samples = data.shape[0]
+        result = np.empty((samples, *self.shapes[-1]), self.dtype)
+        if not samples:
+            return result
+        # Batches of one length share one workspace; the last may overlap the one before.
+        rows = math.ceil(samples / len(self.inference_batches(data, samples)))
+        borrow = is_sparse(data) or (data.ndim == 2 and type(self.layers[0]) is Dense)
+        work = Workspace(self, rows, borrow=borrow, forward_only=True)
+        for start in (*range(0, samples - rows, rows), samples - rows):
+            work.load(data if rows == samples else data[start : start + rows])
             for call in work.forward:
                 call()
-            result[rows] = work.outputs[-1]
+            result[start : start + rows] = work.outputs[-1]
         return result
 
 
@@ -145,39 +150,52 @@ class Workspace:
 
     Layer i reads `outputs[i]` and writes `outputs[i + 1]`, so `outputs[0]` is the input and an
     activation's `outputs[i]` are its pre-activations. `gradients[i]` goes with `outputs[i]`.
+
+    With `borrow`, which sparse inputs need, the first layer reads each batch where it lies.
+    With `forward_only`, buffers are shared wherever the last layer's outputs allow it.
     """
 
     def __init__(
-        self, network: Network, rows: int, *, training: bool = False, sparse: bool = False
+        self,
+        network: Network,
+        rows: int,
+        *,
+        training: bool = False,
+        borrow: bool = False,
+        forward_only: bool = False,
     ):
         self.rows = rows
-        shapes = [(rows, *shape) for shape in network.shapes]
-        if sparse:
-            shapes[0] = (rows, 0)
-        self.outputs = [aligned_empty(shape, network.dtype) for shape in shapes]
-        self.gradients = [aligned_empty(shape, network.dtype) for shape in shapes]
-        self._sparse_rows = SparseRows() if sparse else None
+        input_shape = (0,) if borrow else network.shapes[0]
+        self.outputs = outputs = [aligned_empty((rows, *input_shape), network.dtype)]
+        for layer, shape in zip(network.layers, network.shapes[1:], strict=True):
+            shared = forward_only and layer.in_place
+            outputs.append(outputs[-1] if shared else aligned_empty((rows, *shape), network.dtype))
+        self.gradients = [
+            array if forward_only else aligned_empty(array.shape, array.dtype) for array in outputs
+        ]
+        self._borrowed = BorrowedRows() if borrow else None
         self._calls = [self._bind(i, layer, training) for i, layer in enumerate(network.layers)]
         self.forward = [call for calls in self._calls for call in calls.forward]
 
     def _bind(self, index: int, layer: Layer, training: bool) -> Calls:
         x, y = self.outputs[index : index + 2]
         dx, dy = self.gradients[index : index + 2]
-        if index > 0 or self._sparse_rows is None:
+        if index > 0 or self._borrowed is None:
             return layer.bind(Buffers(x, y, dy, dx, training))
         if not isinstance(layer, Dense) or y.ndim != 2:
             raise TypeError(f"sparse inputs need a Dense first layer, not {layer!r}")
-        return layer.bind_sparse(self._sparse_rows, y, dy)
+        return layer.bind_borrowed(self._borrowed, y, dy)
 
     def load(self, inputs: Any) -> None:
-        if self._sparse_rows is None:
+        if self._borrowed is None:
             self.outputs[0][...] = inputs
         else:
-            self._sparse_rows.matrix = inputs.astype(self.outputs[0].dtype, copy=False)
+            scattered = isinstance(inputs, np.ndarray) and not inputs.flags.forc
+            self._borrowed.matrix = inputs.astype(self.outputs[0].dtype, copy=scattered)
 
     def backward(self, *, to_parameters: bool, to_input: bool) -> list[Call]:
         """The calls that carry `gradients[-1]` back."""
-        if to_input and self._sparse_rows is not None:
+        if to_input and self._borrowed is not None:
             raise TypeError("gradients with respect to the input need dense inputs")
         result: list[Call] = []
         for index, calls in reversed(list(enumerate(self._calls))):

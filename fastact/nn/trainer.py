@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastact.nn._steps import add_to_rows, weigh
-from fastact.nn.layer import Array, Call, positive_integer
+from fastact.nn.layer import Array, Call, all_finite, positive_integer
 from fastact.nn.losses import Loss
 from fastact.nn.network import Network, Workspace, is_sparse
 from fastact.nn.optimizers import Adam, Optimizer
@@ -43,7 +43,7 @@ class Batch(Workspace):
     """A workspace with the targets and each sample's loss."""
 
     def __init__(self, network: Network, loss: Loss, rows: int, *, training: bool, sparse: bool):
-        super().__init__(network, rows, training=training, sparse=sparse)
+        super().__init__(network, rows, training=training, borrow=sparse)
         self.inputs = self.outputs[0]
         self.targets = loss.target_buffer(self.outputs[-1])
         self.losses = np.empty(rows, network.dtype)
@@ -118,8 +118,7 @@ class Trainer:
         targets = self.loss.check_targets(y, self.network.shapes[-1])
         if len(targets) != inputs.shape[0] or not len(targets):
             raise ValueError(f"got {inputs.shape[0]} samples and {len(targets)} targets")
-        stored = inputs.data if is_sparse(inputs) else inputs
-        if stored.size and not np.isfinite([stored.min(), stored.max()]).all():
+        if not all_finite(inputs.data if is_sparse(inputs) else inputs):
             raise ValueError("the inputs contain NaN or infinity")
         if sample_weight is None:
             return Data(inputs, targets, None)

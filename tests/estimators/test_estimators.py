@@ -133,6 +133,16 @@ def test_a_warm_start_may_change_solver_and_stopping_but_not_layers():
         model.set_params(activation="tanh").fit(X, Y)
 
 
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [([[1, np.nan]], "NaN"), ([[1, np.inf]], "infinity"), ([[1.0]], "expecting 2 features")],
+)
+def test_predict_checks_its_input(form, inputs, message):
+    with pytest.raises(ValueError, match=message):
+        classifier(max_iter=1).fit(X, Y).predict(form(inputs))
+
+
 def test_one_class():
     model = classifier(max_iter=1).fit(X, ["only"] * len(X))
     assert set(model.predict(100 * X)) == {"only"}

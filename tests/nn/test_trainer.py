@@ -37,11 +37,15 @@ def test_learns():
     ],
 )
 def test_the_form_of_the_inputs_does_not_matter(convert):
-    np.testing.assert_allclose(new_trainer().fit(convert(X), Y, 3), new_trainer().fit(X, Y, 3))
+    plain, converted = new_trainer(), new_trainer()
+    np.testing.assert_allclose(converted.fit(convert(X), Y, 3), plain.fit(X, Y, 3))
+    many = np.tile(X, (101, 1))[1:]
+    expected = np.tile(plain.network.predict(X), (101, 1))[1:]
+    np.testing.assert_allclose(converted.network.predict(convert(many)), expected)
 
 
 def test_objective_with_weights_and_penalty(monkeypatch):
-    monkeypatch.setattr("fastact.nn.network._INFERENCE_VALUES", 1)
+    monkeypatch.setattr("fastact.nn.network._INFERENCE_VALUES", 1)  # several batches
     trainer, weights = new_trainer(l2=3), RNG.random(70)
     dense = [layer.parameters["weights"].value for layer in trainer.network.layers[::2]]
 
