@@ -11,7 +11,9 @@
 
 from fastact.nn.activations import ActivationLayer, Fixed, Gated, Learnable, RReLU
 from fastact.nn.builders import ActivationLike, activation_layer, mlp_layers
+from fastact.nn.convolution import Conv2D
 from fastact.nn.dense import Dense
+from fastact.nn.images import Flatten, MaxPool2D
 from fastact.nn.layer import Buffers, Calls, Layer, Parameter, Setup
 from fastact.nn.losses import (
     AbsoluteError,
@@ -38,16 +40,19 @@ __all__ = [
     "Buffers",
     "Calls",
     "Combined",
+    "Conv2D",
     "CrossEntropy",
     "Data",
     "Dense",
     "DivergenceError",
     "Fixed",
+    "Flatten",
     "Gated",
     "Huber",
     "Layer",
     "Learnable",
     "Loss",
+    "MaxPool2D",
     "Network",
     "Optimizer",
     "Parameter",
