@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 
 def add_study_options(parser: argparse.ArgumentParser, study: str) -> None:
@@ -53,3 +54,42 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, labels:
             for index, (text, width) in enumerate(zip(line, widths, strict=True))
         ]
         print("  ".join(fields).rstrip())
+
+
+def add_activations_option(parser: argparse.ArgumentParser, default: str) -> None:
+    """Add --activations, whose names may be separated by spaces or by commas."""
+    parser.add_argument(
+        "--activations",
+        nargs="+",
+        action=_Names,
+        default=argparse.SUPPRESS,
+        metavar="NAME",
+        help=f"names from `fastact list` (default: {default})",
+    )
+
+
+class _Names(argparse.Action):
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: str | Sequence[str] | None,
+        option_string: str | None = None,
+    ) -> None:
+        names = ",".join(values or ()).split(",")
+        setattr(namespace, self.dest, [name.strip() for name in names if name.strip()])
+
+
+def add_count_option(
+    parser: argparse.ArgumentParser, flag: str, text: str, *, many: bool = False
+) -> None:
+    """Add an option for one count or several, which the study's own default backs."""
+    nargs = "+" if many else None
+    parser.add_argument(
+        flag, type=positive_int, nargs=nargs, default=argparse.SUPPRESS, metavar="N", help=text
+    )
+
+
+def study_keywords(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The parsed options as a study's keywords."""
+    return {name: value for name, value in vars(arguments).items() if name != "run"}

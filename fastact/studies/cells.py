@@ -87,7 +87,9 @@ class _Store:
         build = fastact.info()
         common = joblib.hash((dict(shared), build.version, build.isa, np.__version__))
         self._folder = folder
-        self._paths = [folder / f"{joblib.hash((common, dict(cell)))}.npz" for cell in cells]
+        # The wrapper hashes a user's own activation by its code, where pickle has only a name.
+        settings = [joblib.wrap_non_picklable_objects(dict(cell)) for cell in cells]
+        self._paths = [folder / f"{joblib.hash((common, cell))}.npz" for cell in settings]
         folder.mkdir(parents=True, exist_ok=True)
 
     def load(self) -> dict[int, Result]:

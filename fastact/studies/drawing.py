@@ -1,6 +1,9 @@
 """What the studies' figures share. Nothing here touches pyplot or needs a display."""
 
-from collections.abc import Sequence
+import math
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,23 @@ def panels(
     """Return a figure and its 2-D array of axes, each of `size` inches."""
     figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
+
+
+def wrapped_panels(
+    count: int, columns: int, size: tuple[float, float], **sharing: Any
+) -> tuple[Figure, list[Axes]]:
+    """Return a figure and `count` axes in rows of at most `columns`."""
+    figure, axes = panels(math.ceil(count / columns), min(count, columns), size, **sharing)
+    for unused in axes.flat[count:]:
+        unused.remove()
+    return figure, list(axes.flat[:count])
+
+
+def save_figures(figures: Mapping[str, Figure], out: str | os.PathLike[str]) -> None:
+    """Write each figure as NAME.png."""
+    Path(out).mkdir(parents=True, exist_ok=True)
+    for name, figure in figures.items():
+        figure.savefig(Path(out, f"{name}.png"), dpi=110)
 
 
 def literal(text: str) -> str:

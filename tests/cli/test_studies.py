@@ -1,0 +1,82 @@
+"""The commands compare, cnn and robustness, from the arguments to the files."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fastact.cli import main
+from tests.studies.cifar_files import write_cifar10
+
+
+def figures(folder):
+    return {path.stem.partition("_")[2] for path in folder.glob("*.png")}
+
+
+def test_compare_ranks_a_file_and_reports_divergence(tmp_path, capsys):
+    X = np.random.default_rng(0).normal(size=(60, 3))
+    np.savez(tmp_path / "mine.npz", X=X, y=np.where(X[:, 0] > 0, "up", "down"))
+    settings = [
+        "--hidden",
+        "8",
+        "8",
+        "8",
+        "8",
+        "--learning-rate",
+        "1",
+        "--folds",
+        "2",
+        "--seeds",
+        "1",
+        "--epochs",
+        "5",
+    ]
+    names = ["--activations", "exp,relu", "tanh"]
+    assert (
+        main(["compare", str(tmp_path / "mine.npz"), *settings, *names, "--out", str(tmp_path)])
+        == 0
+    )
+    printed, table = capsys.readouterr().out, pd.read_csv(tmp_path / "compare.csv")
+    assert f"{table.score[0]:.4f}" in printed
+    assert "relu > tanh" in printed
+    assert "2 runs diverged" in printed
+    assert table.activation[2] == "exponential"
+    assert len(pd.read_csv(tmp_path / "compare_layers.csv")) == 3 * 4
+    assert figures(tmp_path) == {"ranking", "curves", "layers"}
+
+
+def test_cnn_writes_a_row_per_activation(tmp_path, capsys):
+    data = ["--data", str(write_cifar10(tmp_path)), "--out", str(tmp_path)]
+    assert main(["cnn", *data, "--epochs", "2", "--activations", "relu", "gelu"]) == 0
+    printed, table = capsys.readouterr().out, pd.read_csv(tmp_path / "cnn.csv")
+    assert table.activation.tolist() == ["relu", "gelu"]
+    assert f"{table.test_accuracy[0]:.4f}" in printed
+    assert "0.7074" in printed
+    assert figures(tmp_path) == {"accuracy", "curves", "confusion", "samples"}
+
+
+def test_robustness_writes_a_row_per_network(tmp_path, capsys):
+    settings = "--activations swish --widths 8 --depths 1 2 --seeds 1 --epochs 2 --per-channel"
+    assert main(["robustness", *settings.split(), "--out", str(tmp_path)]) == 0
+    table = pd.read_csv(tmp_path / "robustness.csv")
+    assert len(table) == 8
+    attacked = table[table.adversarial & table.learnable].attacked_accuracy.mean()
+    assert f"-> {attacked:.3f}" in capsys.readouterr().out
+    assert figures(tmp_path) == {"clean", "attacked", "shapes", "layers", "collapse"}
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("cnn", "cifar-10-binary.tar.gz"),
+        ("cnn --data nowhere", "does not exist"),
+        ("compare --data digit", "one of digits"),
+        ("compare iris --activations glue", "gelu"),
+        ("robustness --epsilon 8", "at most 1"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(tmp_path, monkeypatch, capsys, command, cause):
+    monkeypatch.chdir(tmp_path)
+    assert main(command.split()) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert not list(tmp_path.iterdir())
