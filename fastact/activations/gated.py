@@ -47,7 +47,7 @@ class Gated(Activation, Form):
         return signature_of(("gate", "value"), {})
 
     def backward(
-        self, gate: ArrayLike, value: ArrayLike, dy: ArrayLike, *, out: Any = None
+        self, gate: ArrayLike, value: ArrayLike, dy: ArrayLike, **options: Unpack[Options]
     ) -> tuple[Any, Any]:
         """Return (dgate, dvalue) from one pass, in the shape that the three broadcast to.
 
@@ -55,9 +55,12 @@ class Gated(Activation, Form):
         """
         operands = (gate, value, dy)
         # Dask runs no foreign ufunc that has two outputs.
-        if out is None and any(hasattr(operand, "__dask_graph__") for operand in operands):
-            return self._gate_backward(*operands), self._value_backward(*operands)
-        gradients: tuple[Any, Any] = self._backward(*operands, out=out)
+        if options.get("out") is None and any(
+            hasattr(operand, "__dask_graph__") for operand in operands
+        ):
+            dgate = self._gate_backward(*operands, **options)
+            return dgate, self._value_backward(*operands, **options)
+        gradients: tuple[Any, Any] = self._backward(*operands, **options)
         return gradients
 
 

@@ -9,12 +9,14 @@ INLINE vec sigmoid_derivative(vec x) {
 INLINE vec sigmoid_slope_from_output(vec y) { return fused_mul_add(negate(y), y, y); }
 
 INLINE vec tanh_value(vec x) { return hyperbolic_tangent(x); }
-INLINE vec tanh_derivative(vec x) { return times_logistic_slope(splat(4), exp_decay(add(x, x))); }
+INLINE vec tanh_derivative(vec x) {
+    return times_logistic_slope(splat(4), exp_decay(EXP_DEEP, add(x, x)));
+}
 INLINE vec tanh_slope_from_output(vec y) { return fused_mul_add(negate(y), y, splat(1)); }
 
 INLINE vec bipolar_sigmoid_value(vec x) { return hyperbolic_tangent(mul(x, splat(0.5))); }
 INLINE vec bipolar_sigmoid_derivative(vec x) {
-    return times_logistic_slope(splat(2), exp_decay(x));
+    return times_logistic_slope(splat(2), exp_decay(EXP_DEEP, x));
 }
 
 /* The clamp turns inf / inf into the limit. */
@@ -71,8 +73,8 @@ INLINE vec sparse_sigmoid_derivative(vec x) {
     GATED(X, glu, sigmoid, SMOOTH)                                                                 \
     ACTIVATION(X, tanh, 0, SMOOTH)                                                                 \
     FROM_OUTPUT(X, tanh, tanh_slope_from_output)                                                   \
-    ACTIVATION(X, bipolar_sigmoid, 0, SMOOTH)                                                      \
-    ACTIVATION(X, softsign, 0, SMOOTH)                                                             \
+    TUNED_ACTIVATION(X, bipolar_sigmoid, 0, SMOOTH, KEEPS_TINY)                                    \
+    TUNED_ACTIVATION(X, softsign, 0, SMOOTH, KEEPS_TINY)                                           \
     ACTIVATION(X, hard_tanh, 2, FLAT_AT_ZERO_SLOPE)                                                \
     ACTIVATION(X, hard_sigmoid, 2, FLAT_AT_ZERO_SLOPE)                                             \
     ACTIVATION(X, sparse_sigmoid, 0, FLAT_AT_ZERO_SLOPE)

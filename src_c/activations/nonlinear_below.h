@@ -40,6 +40,8 @@ INLINE vec celu_value(vec x, vec alpha) {
 INLINE vec celu_derivative(vec x, vec alpha) {
     return choose(is_positive(x), splat(1), exp_whole(exp_split_any(divide(x, alpha))));
 }
+INLINE vec unit_celu_value(vec x) { return celu_value(x, splat(1)); }
+INLINE vec unit_celu_derivative(vec x) { return celu_derivative(x, splat(1)); }
 /* e^u (1 - u) - 1, which cancels to -u^2 / 2 near zero. */
 INLINE vec celu_alpha_slope(vec x, vec alpha) {
     vec u = clamp(divide(at_most(x, splat(0)), alpha), splat(EXP_FLOOR), splat(EXP_CEILING));
@@ -51,6 +53,6 @@ INLINE vec celu_alpha_slope(vec x, vec alpha) {
 #define NONLINEAR_BELOW_KERNELS(X)                                                                 \
     ACTIVATION(X, elu, 1, FLAT_AT_ZERO_PARAM)                                                      \
     PARAM_GRAD(X, elu, alpha, elu_alpha_slope, FLAT_AT_ZERO_SLOPE)                                 \
-    ACTIVATION(X, celu, 1, SMOOTH)                                                                 \
+    ACTIVATION_WITH_UNIT(X, celu, unit_celu, SMOOTH, NO_TRAITS)                                    \
     PARAM_GRAD(X, celu, alpha, celu_alpha_slope, FLAT_AT_ZERO_SLOPE)                               \
     ACTIVATION(X, selu, 0, SMOOTH)

@@ -19,6 +19,9 @@ INLINE vec leaky_relu_derivative(vec x, vec alpha) {
 }
 INLINE vec leaky_relu_alpha_slope(vec x, UNUSED vec alpha) { return at_most(x, splat(0)); }
 
+INLINE vec prelu_value(vec x, vec alpha) { return leaky_relu_value(x, alpha); }
+INLINE vec prelu_derivative(vec x, vec alpha) { return leaky_relu_derivative(x, alpha); }
+
 INLINE vec midpoint(vec a, vec b) { return mul_add(a, splat(0.5), mul(b, splat(0.5))); }
 INLINE vec rrelu_value(vec x, vec lower, vec upper) {
     return leaky_relu_value(x, midpoint(lower, upper));
@@ -90,11 +93,11 @@ INLINE vec reblu_derivative(vec x, vec alpha) {
     ACTIVATION(X, squared_relu, 0, FLAT_AT_ZERO_SLOPE)                                             \
     ACTIVATION(X, leaky_relu, 1, FLAT_AT_ZERO_SLOPE)                                               \
     PARAM_GRAD(X, leaky_relu, alpha, leaky_relu_alpha_slope, FLAT_AT_ZERO_SLOPE)                   \
-    ACTIVATION_LIKE(X, prelu, leaky_relu, 1, FLAT_AT_ZERO_SLOPE)                                   \
+    ACTIVATION(X, prelu, 1, FLAT_AT_ZERO_SLOPE)                                                    \
     PARAM_GRAD(X, prelu, alpha, leaky_relu_alpha_slope, FLAT_AT_ZERO_SLOPE)                        \
     ACTIVATION(X, rrelu, 2, FLAT_AT_ZERO_SLOPE)                                                    \
     ACTIVATION(X, prelu_plus, 1, FLAT_AT_ZERO_SLOPE)                                               \
     PARAM_GRAD(X, prelu_plus, alpha, prelu_plus_alpha_slope, FLAT_AT_ZERO_SLOPE)                   \
-    ACTIVATION(X, reblu, 1, FLAT_AT_ZERO_SLOPE)                                                    \
+    TUNED_ACTIVATION(X, reblu, 1, FLAT_AT_ZERO_SLOPE, KEEPS_TINY)                                  \
     PARAM_GRAD(X, reblu, alpha, reblu_alpha_slope, FLAT_AT_ZERO_SLOPE)                             \
     ACTIVATION(X, threshold, 2, FLAT_AT_ZERO_SLOPE)

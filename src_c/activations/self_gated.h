@@ -6,7 +6,7 @@
 /* x Phi(x) = max(x, 0) - |x| Phi(-|x|) */
 INLINE vec gelu_value(vec x) {
     vec moment = twice_tail_moment(at_most(magnitude(x), splat(NORMAL_REACH)));
-    vec y = sub_product(at_least(x, splat(0)), moment, splat(0.5));
+    vec y = sub_share(at_least(x, splat(0)), moment, splat(0.5));
     return at_least(y, splat(GELU_LOWEST));
 }
 INLINE vec gelu_derivative(vec x) {
@@ -61,27 +61,35 @@ INLINE vec hytana_derivative(vec x) {
     return signed_from_minimum(slope, x, HYTANA_MINIMUM);
 }
 
+/* swish at beta = 1, where x is also the gate's argument and so is bounded in the tail. */
+INLINE vec silu_value(vec x) {
+    vec bounded = at_least(minus_magnitude(x), splat(EXP_DEEP_FLOOR));
+    vec y = times_logistic(x, bounded, is_negative(x), exp_split_in(EXP_DEEP, bounded));
+    return at_least(y, splat(SWISH_LOWEST));
+}
+INLINE vec silu_derivative(vec x) {
+    vec bounded = clamp_magnitude(x, splat(-EXP_DEEP_FLOOR));
+    exp_parts decay = exp_split_in(EXP_DEEP, minus_magnitude(bounded));
+    return signed_from_minimum(times_logistic_derivative(bounded, splat(1), is_negative(x), decay),
+                               x, SWISH_MINIMUM);
+}
+
 INLINE vec swish_value(vec x, vec beta) {
     vec u = weighted(beta, x);
-    vec y =
-        times_logistic(x, zero_where(less(u, splat(EXP_FLOOR)), x), is_negative(u), exp_decay(u));
+    vec x_in_tail = choose(less(u, splat(EXP_FLOOR)), copy_sign(splat(1), x), x);
+    vec y = times_logistic(x, x_in_tail, is_negative(u), exp_decay(EXP_WIDE, u));
     /* A negative beta turns the curve by half a circle. */
     vec turn = sign_bit(beta), lowest = divide(splat(SWISH_LOWEST), magnitude(beta));
     return bit_xor(at_least(bit_xor(y, turn), lowest), turn);
 }
 INLINE vec swish_derivative(vec x, vec beta) {
-    vec u = clamp_magnitude(mul(beta, clamp_magnitude(x, splat(MAX_FINITE))), splat(-EXP_FLOOR));
-    vec slope =
-        times_logistic_derivative(u, splat(1), is_negative(u), exp_split(minus_magnitude(u)));
-    return signed_from_minimum(slope, u, SWISH_MINIMUM);
+    return keep_nan(x, silu_derivative(weighted(beta, x)));
 }
 /* x^2 s'(beta x) */
 INLINE vec swish_beta_slope(vec x, vec beta) {
     vec u = weighted(beta, x), bounded = zero_where(greater(magnitude(u), splat(-EXP_FLOOR)), x);
-    return mul(bounded, times_logistic_slope(bounded, exp_decay(u)));
+    return mul(bounded, times_logistic_slope(bounded, exp_decay(EXP_WIDE, u)));
 }
-INLINE vec silu_value(vec x) { return swish_value(x, splat(1)); }
-INLINE vec silu_derivative(vec x) { return swish_derivative(x, splat(1)); }
 
 /* (x + 3) is exact near the foot, where x / 6 + 1/2 would cancel. */
 INLINE vec hard_swish_value(vec x) {
@@ -100,19 +108,19 @@ INLINE vec hard_swish_derivative(vec x) {
 /* With e = e^x and d = e (e + 2) + 2, the gate is 1 - 2/d = e (1 - e (e + 1) / d). Each form is
  * used where its quotient is the small part. */
 INLINE vec mish_value(vec x) {
-    vec bounded = clamp(x, splat(EXP_FLOOR), splat(MISH_REACH));
-    exp_parts growth = exp_split(bounded);
+    vec bounded = clamp(x, splat(EXP_DEEP_FLOOR), splat(MISH_REACH));
+    exp_parts growth = exp_split_in(EXP_DEEP, bounded);
     vec e = exp_whole(growth), d = mul_add(e, add(e, splat(2)), splat(2));
     mask negative = is_negative(x);
     vec share = divide(choose(negative, mul_add(e, e, e), splat(2)), d);
     vec below = times_exp(bounded, growth);
-    vec y = sub_product(choose(negative, below, x), choose(negative, below, bounded), share);
+    vec y = sub_share(choose(negative, below, x), choose(negative, below, bounded), share);
     return at_least(y, splat(MISH_LOWEST));
 }
 /* e (e^3 + 4e^2 + (4x + 6) e + 4x + 4) / d^2 = 1 + (4x e (e + 1) - 2d) / d^2 */
 INLINE vec mish_derivative(vec x) {
-    vec bounded = clamp(x, splat(EXP_FLOOR), splat(MISH_REACH)), four = splat(4);
-    exp_parts growth = exp_split(bounded);
+    vec bounded = clamp(x, splat(EXP_DEEP_FLOOR), splat(MISH_REACH)), four = splat(4);
+    exp_parts growth = exp_split_in(EXP_DEEP, bounded);
     vec e = exp_whole(growth), d = mul_add(e, add(e, splat(2)), splat(2));
     vec cubic = mul_add(e, add(e, four), mul_add(bounded, four, splat(6)));
     vec below = times_exp(mul_add(e, cubic, mul_add(bounded, four, four)), growth);
@@ -124,13 +132,13 @@ INLINE vec mish_derivative(vec x) {
 }
 
 #define SELF_GATED_KERNELS(X)                                                                      \
-    ACTIVATION(X, gelu, 0, SMOOTH)                                                                 \
+    TUNED_ACTIVATION(X, gelu, 0, SMOOTH, KEEPS_TINY)                                               \
     GATED(X, geglu, gelu, SMOOTH)                                                                  \
-    ACTIVATION(X, gelu_tanh, 0, SMOOTH)                                                            \
+    TUNED_ACTIVATION(X, gelu_tanh, 0, SMOOTH, KEEPS_TINY)                                          \
     GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
-    ACTIVATION(X, hytana, 0, SMOOTH)                                                               \
-    ACTIVATION(X, swish, 1, SMOOTH)                                                                \
+    TUNED_ACTIVATION(X, hytana, 0, SMOOTH, KEEPS_TINY)                                             \
+    ACTIVATION_WITH_UNIT(X, swish, silu, SMOOTH, KEEPS_TINY)                                       \
     PARAM_GRAD(X, swish, beta, swish_beta_slope, SMOOTH)                                           \
     GATED(X, swiglu, silu, SMOOTH)                                                                 \
     ACTIVATION(X, hard_swish, 0, FLAT_AT_ZERO_SLOPE)                                               \
-    ACTIVATION(X, mish, 0, SMOOTH)
+    TUNED_ACTIVATION(X, mish, 0, SMOOTH, KEEPS_TINY)

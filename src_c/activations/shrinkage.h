@@ -28,4 +28,4 @@ INLINE vec tanh_shrink_derivative(vec x) { return square(hyperbolic_tangent(x));
 #define SHRINKAGE_KERNELS(X)                                                                       \
     ACTIVATION(X, hard_shrink, 1, FLAT_AT_ZERO_SLOPE)                                              \
     ACTIVATION(X, soft_shrink, 1, FLAT_AT_ZERO_SLOPE)                                              \
-    ACTIVATION(X, tanh_shrink, 0, SMOOTH)
+    TUNED_ACTIVATION(X, tanh_shrink, 0, SMOOTH, KEEPS_TINY)

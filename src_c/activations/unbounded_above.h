@@ -14,16 +14,18 @@ INLINE vec softplus_excess(exp_parts decay) {
 
 INLINE vec softplus_value(vec x, vec beta) {
     vec u = mul(beta, x);
-    exp_parts decay = exp_decay(u);
+    exp_parts decay = exp_decay(EXP_WIDE, u);
     return add(only_where(is_positive(u), x),
                exp_scale(divide(softplus_excess(decay), beta), decay));
 }
 INLINE vec softplus_derivative(vec x, vec beta) { return logistic(mul(beta, x)); }
+INLINE vec unit_softplus_value(vec x) { return softplus_value(x, splat(1)); }
+INLINE vec unit_softplus_derivative(vec x) { return logistic(x); }
 /* -(|u| s(-|u|) + log(1 + e^-|u|)) / beta^2: even in x, and free of cancellation. */
 INLINE vec softplus_beta_slope(vec x, vec beta) {
     vec size = at_most(magnitude(mul(beta, x)), splat(-EXP_FLOOR));
     exp_parts decay = exp_split(negate(size));
-    vec tail = divide(times_mantissa(size, decay), add(splat(1), exp_whole(decay)));
+    vec tail = divide(times_mantissa(size, decay), one_plus_exp(decay));
     return negate(divide(exp_scale(divide(add(tail, softplus_excess(decay)), beta), decay), beta));
 }
 
@@ -61,7 +63,7 @@ INLINE vec sparse_plus_value(vec x) {
 #define UNBOUNDED_ABOVE_KERNELS(X)                                                                 \
     ACTIVATION(X, exponential, 0, SMOOTH)                                                          \
     FROM_OUTPUT(X, exponential, exponential_slope_from_output)                                     \
-    ACTIVATION(X, softplus, 1, SMOOTH)                                                             \
+    ACTIVATION_WITH_UNIT(X, softplus, unit_softplus, SMOOTH, NO_TRAITS)                            \
     PARAM_GRAD(X, softplus, beta, softplus_beta_slope, SMOOTH)                                     \
     ACTIVATION(X, squareplus, 1, FLAT_AT_ZERO_PARAM)                                               \
     ACTIVATION(X, sparse_plus, 0, FLAT_AT_ZERO_SLOPE)

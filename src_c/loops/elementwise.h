@@ -3,26 +3,39 @@
 #ifndef FA_ELEMENTWISE_H
 #define FA_ELEMENTWISE_H
 
-#include "../runtime/kernel.h"
+#include "tiles.h"
 
 #define BLOCK (UNROLL * LANES)
 #define PREFETCH_BYTES 2048
 #define LINE_BYTES 64
 
-/* The loop is compiled for each. Unit parameters are the usual defaults, and fold away. */
+enum {
+    NO_TRAITS = 0,
+    HAS_UNIT_LOOP = 1, /* the statement is faster where `kind` is UNIT_PARAMS */
+    KEEPS_TINY = 2,    /* a subnormal x gives a subnormal result, so it may be read as zero */
+};
+
+/* Converting in the loop saves two passes over a tile. It is worth its code in the forms of one
+ * operand, on the back ends with instructions for it. */
+#define CONVERTS_HALVES(data_count) (PRECISION == 32 && HAS_FMA && (data_count) == 1)
+
+/* The loop is compiled for each kind. */
 typedef enum { UNIT_PARAMS, UNIFORM_PARAMS, VARYING_PARAMS } param_kind;
 
 typedef struct {
     int data_count, param_count, output_count;
     param_kind kind;
+    fa_dtype data_dtype, output_dtype;
+    bool streaming;
     real *operands[FA_MAX_OPERANDS];
     vec uniform[FA_MAX_PARAMS];
 } loop_state;
 
-INLINE param_kind classify_params(const fa_span *span, int data_count, int param_count) {
+INLINE param_kind classify_params(const fa_span *span, int data_count, int param_count,
+                                  int traits) {
     if (param_count == 0) return UNIFORM_PARAMS;
     if (!span->uniform_params) return VARYING_PARAMS;
-    bool unit = param_count == 1 && *(const real *)span->operands[data_count] == 1;
+    bool unit = traits & HAS_UNIT_LOOP && *(const real *)span->operands[data_count] == 1;
     return unit ? UNIT_PARAMS : UNIFORM_PARAMS;
 }
 
@@ -33,36 +46,42 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     s->param_count = param_count;
     s->output_count = output_count;
     s->kind = kind;
+    s->data_dtype = span->data_dtype;
+    s->output_dtype = span->output_dtype;
+    s->streaming = span->streaming;
     UNROLLED for (int k = 0; k < data_count + param_count + output_count; k++) {
         s->operands[k] = span->operands[k];
     }
     UNROLLED for (int k = 0; k < param_count; k++) {
-        s->uniform[k] = splat(kind == UNIT_PARAMS ? 1 : *s->operands[data_count + k]);
+        s->uniform[k] = splat(*s->operands[data_count + k]);
     }
 }
 
-INLINE void load_inputs(const loop_state *s, size_t at, vec *in, vec *param) {
-    UNROLLED for (int k = 0; k < s->data_count; k++) in[k] = load(s->operands[k] + at);
+#define EACH_VECTOR UNROLLED for (size_t u = 0; u < UNROLL; u++)
+
+INLINE void load_first_data(const loop_state *s, size_t at, vec block[UNROLL]) {
+#if PRECISION == 32
+    if (CONVERTS_HALVES(s->data_count) && s->data_dtype != FA_FLOAT32) {
+        const uint16_t *halves = (const uint16_t *)s->operands[0] + at;
+        if (s->data_dtype == FA_FLOAT16)
+            EACH_VECTOR block[u] = load_float16(halves + u * LANES);
+        else
+            EACH_VECTOR block[u] = load_bfloat16(halves + u * LANES);
+        return;
+    }
+#endif
+    EACH_VECTOR block[u] = load(s->operands[0] + at + u * LANES);
+}
+
+INLINE void load_other_inputs(const loop_state *s, size_t at, vec *in, vec *param) {
+    UNROLLED for (int k = 1; k < s->data_count; k++) in[k] = load(s->operands[k] + at);
     UNROLLED for (int k = 0; k < s->param_count; k++) {
         param[k] =
             s->kind == VARYING_PARAMS ? load(s->operands[s->data_count + k] + at) : s->uniform[k];
     }
 }
 
-INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA_MAX_OUTPUTS],
-                          bool streaming) {
-    UNROLLED for (int k = 0; k < s->output_count; k++) {
-        real *to = s->operands[s->data_count + s->param_count + k] + at;
-        UNROLLED for (int u = 0; u < UNROLL; u++) {
-            if (streaming)
-                store_streaming(to + u * LANES, results[u][k]);
-            else
-                store(to + u * LANES, results[u][k]);
-        }
-    }
-}
-
-INLINE void prefetch_inputs(const loop_state *s, size_t at) {
+INLINE void prefetch_data(const loop_state *s, size_t at) {
     UNROLLED for (int k = 0; k < s->data_count; k++) {
         UNROLLED for (size_t line = 0; line < BLOCK * sizeof(real); line += LINE_BYTES) {
             prefetch((uintptr_t)(s->operands[k] + at) + PREFETCH_BYTES + line);
@@ -70,29 +89,48 @@ INLINE void prefetch_inputs(const loop_state *s, size_t at) {
     }
 }
 
-#define DEFINE_KERNEL(name, data_count, param_count, output_count, ...)                            \
+INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA_MAX_OUTPUTS]) {
+    real *const *outputs = s->operands + s->data_count + s->param_count;
+#if PRECISION == 32
+    if (CONVERTS_HALVES(s->data_count) && s->output_dtype != FA_FLOAT32) {
+        uint16_t *halves = (uint16_t *)outputs[0] + at;
+        if (s->output_dtype == FA_FLOAT16)
+            EACH_VECTOR store_float16(halves + u * LANES, results[u][0]);
+        else
+            EACH_VECTOR store_bfloat16(halves + u * LANES, results[u][0]);
+        return;
+    }
+#endif
+    if (s->streaming) {
+        prefetch_data(s, at);
+        UNROLLED for (int k = 0; k < s->output_count; k++) {
+            EACH_VECTOR store_streaming(outputs[k] + at + u * LANES, results[u][k]);
+        }
+        return;
+    }
+    UNROLLED for (int k = 0; k < s->output_count; k++) {
+        EACH_VECTOR store(outputs[k] + at + u * LANES, results[u][k]);
+    }
+}
+
+#define DEFINE_KERNEL(name, data_count, param_count, output_count, traits, ...)                    \
     INLINE void name##_loop(const fa_span *span, param_kind kind) {                                \
         loop_state state;                                                                          \
         start_loop(&state, span, kind, data_count, param_count, output_count);                     \
-        const bool streaming = span->streaming;                                                    \
         for (size_t at = 0, count = span->count; at < count; at += BLOCK) {                        \
-            vec results[UNROLL][FA_MAX_OUTPUTS];                                                   \
-            UNROLLED for (int u = 0; u < UNROLL; u++) {                                            \
-                vec in[FA_MAX_DATA], param[FA_MAX_PARAMS], *out = results[u];                      \
-                load_inputs(&state, at + u * LANES, in, param);                                    \
+            vec first[UNROLL], results[UNROLL][FA_MAX_OUTPUTS];                                    \
+            load_first_data(&state, at, first);                                                    \
+            EACH_VECTOR {                                                                          \
+                vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS], *out = results[u];         \
+                load_other_inputs(&state, at + u * LANES, in, param);                              \
                 __VA_ARGS__;                                                                       \
             }                                                                                      \
-            if (streaming) {                                                                       \
-                prefetch_inputs(&state, at);                                                       \
-                store_outputs(&state, at, results, true);                                          \
-            } else {                                                                               \
-                store_outputs(&state, at, results, false);                                         \
-            }                                                                                      \
+            store_outputs(&state, at, results);                                                    \
         }                                                                                          \
-        if (streaming) finish_streaming();                                                         \
+        if (state.streaming) finish_streaming();                                                   \
     }                                                                                              \
     static void name##_kernel(const fa_span *span) {                                               \
-        param_kind kind = classify_params(span, data_count, param_count);                          \
+        param_kind kind = classify_params(span, data_count, param_count, traits);                  \
         if (kind == UNIT_PARAMS)                                                                   \
             name##_loop(span, UNIT_PARAMS);                                                        \
         else if (kind == UNIFORM_PARAMS)                                                           \
@@ -101,7 +139,13 @@ INLINE void prefetch_inputs(const loop_state *s, size_t at) {
             name##_loop(span, VARYING_PARAMS);                                                     \
     }
 
-#define KERNEL_ROW(name, data_count, param_count, output_count, ...)                               \
-    {#name, data_count, param_count, output_count, name##_kernel},
+#define KERNEL_ROW(name, data_count, param_count, output_count, traits, ...)                       \
+    {#name,                                                                                        \
+     data_count,                                                                                   \
+     param_count,                                                                                  \
+     output_count,                                                                                 \
+     CONVERTS_HALVES(data_count),                                                                  \
+     ((traits) & KEEPS_TINY) != 0,                                                                 \
+     name##_kernel},
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "../runtime/kernel.h"
 
-/* Adding this many vectors one after another keeps the error within a few roundings. */
-#define SHORT_RUN (8 * LANES)
+/* Two running sums over this many terms keep the error within a few roundings. */
+#define SHORT_RUN (32 * LANES)
 
 INLINE mask first_lanes(size_t count) {
     static const real INDICES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -32,9 +32,16 @@ INLINE real sum_terms(real *terms, size_t count) {
         count = SHORT_RUN;
     }
     size_t i = 0;
-    vec sum = splat(0);
-    for (; i + LANES <= count; i += LANES) sum = add(sum, load(terms + i));
-    return sum_lanes(add(sum, only_where(first_lanes(count - i), load(terms + i))));
+    vec even = splat(0), odd = splat(0);
+    for (; i + 2 * LANES <= count; i += 2 * LANES) {
+        even = add(even, load(terms + i));
+        odd = add(odd, load(terms + i + LANES));
+    }
+    if (i + LANES <= count) {
+        even = add(even, load(terms + i));
+        i += LANES;
+    }
+    return sum_lanes(add(even, add(odd, only_where(first_lanes(count - i), load(terms + i)))));
 }
 
 INLINE void add_terms(double *restrict sums, UNUSED double *restrict errors, ptrdiff_t step,

@@ -7,7 +7,7 @@
 
 INLINE vec logistic(vec u) {
     vec bounded = clamp(negate(u), splat(EXP_NARROW_FLOOR), splat(EXP_NARROW_CEILING));
-    return divide(splat(1), add(splat(1), exp_narrow(exp_split(bounded))));
+    return divide(splat(1), one_plus_exp(exp_split_in(EXP_NARROW, bounded)));
 }
 
 /* (1 + e)^2, without the rounding of 1 + e counting twice. */
@@ -21,7 +21,7 @@ INLINE vec times_logistic_slope(vec factor, exp_parts decay) {
 /* x s(u). `x_in_tail` stands for x where u is negative, and has to be finite there. */
 INLINE vec times_logistic(vec x, vec x_in_tail, mask negative, exp_parts decay) {
     vec numerator = choose(negative, times_exp(x_in_tail, decay), x);
-    return divide(numerator, add(splat(1), exp_whole(decay)));
+    return divide(numerator, one_plus_exp(decay));
 }
 
 /* The slope of x s(u), where u grows with x at `rate`. x has to be finite. */

@@ -8,10 +8,7 @@
 /* Beyond this the density is less than any subnormal number. */
 #define NORMAL_REACH BY_PRECISION(14.75, 39)
 
-INLINE exp_parts gaussian(vec a) {
-    vec squared = square(a);
-    return exp_split_sum(GAUSSIAN_RATE, squared, product_error(a, a, squared));
-}
+INLINE exp_parts gaussian(vec a) { return exp_split_square(GAUSSIAN_RATE, a); }
 
 /* 1 / erfcx(a / sqrt 2). The fitted ratio is a small part of the sum, and so is its error. */
 INLINE vec inverse_scaled_erfc(vec a) {

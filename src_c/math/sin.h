@@ -23,7 +23,8 @@ INLINE vec sine_or_cosine(vec x, bool cosine) {
     vec squared = square(r);
     vec sine = mul_add(mul(squared, POLYNOMIAL(SIN_SERIES, squared)), r, r);
     vec result = bit_xor(clamp_magnitude(sine, splat(1)), shift_left(shifted, PRECISION - 1));
-    if (any(greater(magnitude(x), splat(SIN_REACH)))) {
+    /* Infinities are NaN already. */
+    if (any(both(greater(magnitude(x), splat(SIN_REACH)), less(magnitude(x), splat(INFINITY))))) {
         real results[LANES], arguments[LANES];
         store(results, result);
         store(arguments, x);

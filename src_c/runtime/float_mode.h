@@ -19,6 +19,12 @@ INLINE fa_float_mode fa_enter_float_mode(void) {
 }
 INLINE void fa_leave_float_mode(fa_float_mode saved) { _mm_setcsr(saved); }
 
+/* Products with subnormal inputs stall too. For kernels whose result cannot depend on them. */
+INLINE void fa_ignore_subnormals(bool ignore) {
+    const unsigned denormals_are_zero = 0x40;
+    _mm_setcsr((_mm_getcsr() & ~denormals_are_zero) | (ignore ? denormals_are_zero : 0));
+}
+
 #elif FA_ARM && defined(__GNUC__)
 typedef struct {
     uint64_t control, status;
@@ -49,6 +55,10 @@ INLINE fa_float_mode fa_enter_float_mode(void) {
     return saved;
 }
 INLINE void fa_leave_float_mode(fa_float_mode saved) { fesetenv(&saved); }
+#endif
+
+#if !FA_X86
+INLINE void fa_ignore_subnormals(UNUSED bool ignore) {}
 #endif
 
 #endif

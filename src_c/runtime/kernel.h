@@ -17,9 +17,11 @@ INLINE fa_dtype fa_arithmetic(fa_dtype dtype) { return dtype == FA_FLOAT64 ? dty
 #define FA_MAX_OUTPUTS 3
 #define FA_MAX_OPERANDS (FA_MAX_DATA + FA_MAX_PARAMS + FA_MAX_OUTPUTS)
 
-/* Contiguous operands in the type of the arithmetic: data, then parameters, then outputs. */
+/* Contiguous operands: data, then parameters, then outputs. They have the type of the arithmetic,
+ * but for the data and output of a kernel that converts halves itself. */
 typedef struct {
     void *operands[FA_MAX_OPERANDS];
+    fa_dtype data_dtype, output_dtype;
     size_t count;        /* a multiple of the target's block */
     bool uniform_params; /* each parameter is one value, not `count` of them */
     bool streaming;      /* the outputs are aligned to a cache line and bypass the cache */
@@ -28,6 +30,7 @@ typedef struct {
 typedef struct {
     const char *name;
     int data_count, param_count, output_count;
+    bool converts_halves, ignores_subnormals;
     void (*run)(const fa_span *span);
 } fa_kernel;
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cursor.h"
+#include "float_mode.h"
 #include "isa.h"
 #include "pool.h"
 
@@ -71,8 +72,9 @@ static void choose_access(plan *p) {
     for (int k = 0; k < p->operand_count; k++) {
         route *r = &p->routes[k];
         bool is_sum = k >= p->input_count && p->total_count;
-        bool contiguous = r->layout.strides[0] == (ptrdiff_t)p->real_size &&
-                          fa_itemsize(r->dtype) == p->real_size;
+        size_t itemsize = fa_itemsize(r->dtype);
+        bool contiguous = r->layout.strides[0] == (ptrdiff_t)itemsize &&
+                          (itemsize == p->real_size || p->kernel->converts_halves);
         r->period = period_of(&r->layout);
         if (is_param(p, k) && p->uniform_params)
             r->access = IN_PLACE;
@@ -199,6 +201,11 @@ static void run_span(const plan *p, workspace *w, size_t task, size_t position, 
                 span.operands[k] != w->tiles[k] && (uintptr_t)span.operands[k] % CACHE_LINE == 0;
     }
 
+    int out = p->input_count;
+    span.data_dtype =
+        span.operands[0] == w->tiles[0] ? fa_arithmetic(p->routes[0].dtype) : p->routes[0].dtype;
+    span.output_dtype = span.operands[out] == w->tiles[out] ? fa_arithmetic(p->routes[out].dtype)
+                                                            : p->routes[out].dtype;
     p->kernel->run(&span);
 
     if (p->total_count) {
@@ -229,12 +236,14 @@ static void run_task(void *context, size_t task) {
                           smaller(p->tile_length, end - position + p->target->block));
     }
 
+    if (p->kernel->ignores_subnormals) fa_ignore_subnormals(true);
     while (position < end) {
         size_t stop = position < p->head ? p->head : end;
         size_t length = next_span_length(p, w.cursors, stop - position);
         run_span(p, &w, task, position, length);
         position += length;
     }
+    if (p->kernel->ignores_subnormals) fa_ignore_subnormals(false);
 }
 
 /* Returns the number of tasks. Each but the last is a whole number of tiles. */
@@ -253,8 +262,8 @@ void fa_map(const fa_job *job) {
     const route *out = &p.routes[p.input_count];
     if (out->access == IN_PLACE && p.total >= 4 * p.tile_length) {
         /* NumPy aligns to 16 bytes, and stores that straddle cache lines are slow. */
-        p.head = (0 - (uintptr_t)out->data) % CACHE_LINE / p.real_size;
-        p.streaming = p.total * p.real_size >= STREAMING_BYTES;
+        p.head = (0 - (uintptr_t)out->data) % CACHE_LINE / fa_itemsize(out->dtype);
+        p.streaming = out->dtype >= FA_FLOAT32 && p.total * p.real_size >= STREAMING_BYTES;
         for (int k = 0; k < p.input_count; k++) p.streaming &= p.routes[k].data != out->data;
     }
     size_t shortest = fastact_get_num_threads() > 1 ? MIN_TASK_ELEMENTS : p.total;

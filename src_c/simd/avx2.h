@@ -81,12 +81,12 @@ INLINE vec load_float16(const void *from) {
 INLINE void store_float16(void *to, vec x) {
     _mm_storeu_si128((__m128i *)to, _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
 }
-INLINE vec load_uint16(const void *from) {
-    return FROM_BITS(_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)from)));
+INLINE vec load_bfloat16(const void *from) {
+    return shift_left(FROM_BITS(_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)from))), 16);
 }
-INLINE void store_uint16(void *to, vec bits) {
-    __m128i low = _mm256_castsi256_si128(TO_BITS(bits));
-    __m128i high = _mm256_extracti128_si256(TO_BITS(bits), 1);
+INLINE void store_truncated_bfloat16(void *to, vec x) {
+    __m256i bits = TO_BITS(shift_right(x, 16));
+    __m128i low = _mm256_castsi256_si128(bits), high = _mm256_extracti128_si256(bits, 1);
     _mm_storeu_si128((__m128i *)to, _mm_packus_epi32(low, high));
 }
 #endif

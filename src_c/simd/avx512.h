@@ -78,11 +78,19 @@ INLINE vec load_float16(const void *from) {
 INLINE void store_float16(void *to, vec x) {
     _mm256_storeu_si256((__m256i *)to, _mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
 }
-INLINE vec load_uint16(const void *from) {
-    return FROM_BITS(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)from)));
+INLINE __m512i lane_numbers(void) {
+    return _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
 }
-INLINE void store_uint16(void *to, vec bits) {
-    _mm256_storeu_si256((__m256i *)to, _mm512_cvtepi32_epi16(TO_BITS(bits)));
+INLINE vec load_bfloat16(const void *from) {
+    __m512i halves = _mm512_castsi256_si512(_mm256_loadu_si256((const __m256i *)from));
+    return FROM_BITS(
+        _mm512_maskz_permutexvar_epi16(0xAAAAAAAA, _mm512_slli_epi32(lane_numbers(), 16), halves));
+}
+INLINE void store_truncated_bfloat16(void *to, vec x) {
+    __m512i odd_halves = _mm512_castsi256_si512(
+        _mm256_set_epi16(31, 29, 27, 25, 23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1));
+    _mm256_storeu_si256((__m256i *)to,
+                        _mm512_castsi512_si256(_mm512_permutexvar_epi16(odd_halves, TO_BITS(x))));
 }
 #endif
 

@@ -41,13 +41,20 @@ INLINE vec keep_nan(vec x, vec result) { return choose(is_nan(x), x, result); }
 /* weight * x, where a zero weight wins over an infinite x. */
 INLINE vec weighted(vec weight, vec x) { return zero_where(is_zero(weight), mul(weight, x)); }
 
-#if PRECISION == 32
-INLINE vec load_bfloat16(const void *from) { return shift_left(load_uint16(from), 16); }
+/* c - a*b for a no larger than a moderate c. Unfused, a*b could flush to zero beside a tiny c. */
+INLINE vec sub_share(vec c, vec a, vec b) {
+    if (HAS_FMA) return sub_product(c, a, b);
+    vec lift =
+        only_where(less(magnitude(c), splat(0x1p-100)), splat_bits((real_bits)32 << MANTISSA_BITS));
+    vec up = bits_add(splat(1), lift), down = bits_sub(splat(1), lift);
+    return mul(sub_product(mul(c, up), mul(a, up), b), down);
+}
 
+#if PRECISION == 32
 /* Rounds to nearest even. A NaN has to be kept from carrying into the sign. */
 INLINE void store_bfloat16(void *to, vec x) {
     vec odd = bit_and(shift_right(x, 16), splat_bits(1));
     vec rounded = bits_add(bits_add(x, splat_bits(0x7FFF)), odd);
-    store_uint16(to, shift_right(choose(is_nan(x), splat(NAN), rounded), 16));
+    store_truncated_bfloat16(to, choose(is_nan(x), splat(NAN), rounded));
 }
 #endif

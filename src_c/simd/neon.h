@@ -64,10 +64,12 @@ INLINE vec load_float16(const void *from) {
 INLINE void store_float16(void *to, vec x) {
     vst1_u16((uint16_t *)to, vreinterpret_u16_f16(vcvt_f16_f32(x)));
 }
-INLINE vec load_uint16(const void *from) {
-    return FROM_BITS(vmovl_u16(vld1_u16((const uint16_t *)from)));
+INLINE vec load_bfloat16(const void *from) {
+    return FROM_BITS(vshll_n_u16(vld1_u16((const uint16_t *)from), 16));
 }
-INLINE void store_uint16(void *to, vec bits) { vst1_u16((uint16_t *)to, vmovn_u32(TO_BITS(bits))); }
+INLINE void store_truncated_bfloat16(void *to, vec x) {
+    vst1_u16((uint16_t *)to, vshrn_n_u32(TO_BITS(x), 16));
+}
 #endif
 
 #include "derived.h"

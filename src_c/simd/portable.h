@@ -91,8 +91,18 @@ INLINE vec square_root(vec x) {
 }
 INLINE vec mul_add(vec a, vec b, vec c) { return a * b + c; }
 INLINE vec sub_product(vec c, vec a, vec b) { return c - a * b; }
+#if defined(__SSE2__) && LANES > 1
+/* Compilers do not find these two instructions in a choice between generic vectors. */
+INLINE vec at_least(vec x, vec bound) {
+    return BY_PRECISION(__builtin_ia32_maxps, __builtin_ia32_maxpd)(bound, x);
+}
+INLINE vec at_most(vec x, vec bound) {
+    return BY_PRECISION(__builtin_ia32_minps, __builtin_ia32_minpd)(bound, x);
+}
+#else
 INLINE vec at_least(vec x, vec bound) { return choose(less(x, bound), bound, x); }
 INLINE vec at_most(vec x, vec bound) { return choose(less(bound, x), bound, x); }
+#endif
 INLINE real sum_lanes(vec x) {
     real sum = 0;
     EACH_LANE sum += LANE(x, lane);
@@ -126,6 +136,9 @@ INLINE void store_uint16(void *to, vec bits) {
     narrow_bits narrow = CONVERT(to_bits(bits), narrow_bits);
     memcpy(to, &narrow, sizeof narrow);
 }
+
+INLINE vec load_bfloat16(const void *from) { return shift_left(load_uint16(from), 16); }
+INLINE void store_truncated_bfloat16(void *to, vec x) { store_uint16(to, shift_right(x, 16)); }
 
 INLINE vec load_float16(const void *from) {
     mask half = to_bits(load_uint16(from));

@@ -19,6 +19,6 @@ INLINE void momentum_update(const vec *in, const vec *param, vec *out, bool nest
 }
 
 #define OPTIMIZER_KERNELS(X)                                                                       \
-    X(adam_step, 4, 4, 3, adam_update(in, param, out))                                             \
-    X(momentum_step, 3, 2, 2, momentum_update(in, param, out, false))                              \
-    X(nesterov_step, 3, 2, 2, momentum_update(in, param, out, true))
+    X(adam_step, 4, 4, 3, NO_TRAITS, adam_update(in, param, out))                                  \
+    X(momentum_step, 3, 2, 2, NO_TRAITS, momentum_update(in, param, out, false))                   \
+    X(nesterov_step, 3, 2, 2, NO_TRAITS, momentum_update(in, param, out, true))
