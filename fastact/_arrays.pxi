@@ -2,8 +2,8 @@
 
 cdef enum:
     NOT_NATIVE = -1
-    # Below this many elements, giving up the GIL costs more than the work.
-    GIL_FREE_SIZE = 512
+    # Below this many elements, giving up the GIL is a noticeable share of the call.
+    GIL_FREE_SIZE = 4096
     # Settles the overlap of any ordinary slices; harder cases count as overlapping.
     OVERLAP_EFFORT = 1000
 

@@ -4,7 +4,7 @@
 cimport numpy as cnp
 from cpython.ref cimport Py_INCREF
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport uintptr_t
+from libc.stdint cimport intptr_t, uintptr_t
 from libc.stdlib cimport llabs
 
 from fastact cimport _runtime as c

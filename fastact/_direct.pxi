@@ -22,11 +22,18 @@ cdef inline bint is_number(value) noexcept:
     return type(value) is float or type(value) is int or isinstance(value, cnp.floating)
 
 
-cdef object as_parameter_array(value, int code, Py_ssize_t limit):
+cdef inline void set_scalar(Scalar *scalar, double value, int code) noexcept:
+    if code == c.FA_FLOAT64:
+        scalar.wide = value
+    else:
+        scalar.single = <float>value
+
+
+cdef object as_parameter_array(value, int code):
     """Return a plain array in the type of the arithmetic, or None."""
     if native_code(value) == <int>c.fa_arithmetic(<c.fa_dtype>code):
         return value
-    if not cnp.PyArray_CheckExact(value) or value.size > limit:
+    if not cnp.PyArray_CheckExact(value) or value.size > CAST_LIMIT:
         return None
     if value.dtype.kind not in "iub" and dtype_code(value.dtype) == NOT_NATIVE:
         return None
@@ -89,10 +96,7 @@ cdef int point_at_inputs(Call *call, list inputs) except -1:
             point_at_array(&call.job, k, <cnp.ndarray>value)
             continue
         scalar = &call.scalars[k - data_count]
-        if call.job.dtype == c.FA_FLOAT64:
-            scalar.wide = value
-        else:
-            scalar.single = <float><double>value
+        set_scalar(scalar, value, call.job.dtype)
         call.job.operands[k].data = <char *>scalar
         for axis in range(call.job.ndim):
             call.job.operands[k].strides[axis] = 0
@@ -112,7 +116,7 @@ cdef int settle_inputs(list inputs, int data_count) except -2:
             return NOT_NATIVE
     for k in range(data_count, len(inputs)):
         if not is_number(inputs[k]):
-            array = as_parameter_array(inputs[k], code, CAST_LIMIT)
+            array = as_parameter_array(inputs[k], code)
             if array is None:
                 return NOT_NATIVE
             inputs[k] = array
@@ -187,6 +191,60 @@ cdef object run_direct(int index, int code, list inputs, out):
     if out is None and call.job.ndim == 0:
         outputs = tuple([result[()] for result in outputs])
     return outputs[0] if output_count == 1 else outputs
+
+
+cdef inline bint is_flat_like(value, cnp.ndarray first) noexcept:
+    return (cnp.PyArray_CheckExact(value) and cnp.PyArray_ISCARRAY_RO(<cnp.ndarray>value)
+            and cnp.PyArray_TYPE(<cnp.ndarray>value) == cnp.PyArray_TYPE(first)
+            and cnp.PyArray_SAMESHAPE(<cnp.ndarray>value, first))
+
+
+cdef object run_short(int index, tuple args, tuple defaults, out):
+    """The commonest call of all, made without building any Python object but the result: short
+    contiguous arrays of one shape, and Python floats. Return None for any other."""
+    cdef const c.fa_kernel *kernel = kernel_at(index)
+    cdef int k, other, first_output = kernel.data_count + kernel.param_count
+    if not (kernel.data_count <= len(args) <= first_output and cnp.PyArray_CheckExact(args[0])):
+        return None
+    cdef cnp.ndarray first = <cnp.ndarray>args[0]
+    cdef int code = dtype_code(first.descr)
+    cdef size_t count = cnp.PyArray_SIZE(first), gap
+    if code < c.FA_FLOAT32 or count > c.FA_SHORT_COUNT or first.ndim == 0:
+        return None
+
+    cdef void *operands[c.FA_MAX_OPERANDS]
+    cdef Scalar scalars[c.FA_MAX_OPERANDS]
+    for k in range(kernel.data_count):
+        if not is_flat_like(args[k], first):
+            return None
+        operands[k] = cnp.PyArray_DATA(<cnp.ndarray>args[k])
+    for k in range(kernel.data_count, first_output):
+        value = args[k] if k < len(args) else defaults[k]
+        if type(value) is not float or <double>value != <double>value:
+            return None
+        set_scalar(&scalars[k], value, code)
+        operands[k] = &scalars[k]
+
+    if out is None and kernel.output_count == 1:
+        out = cnp.PyArray_SimpleNew(first.ndim, first.shape, cnp.PyArray_TYPE(first))
+    elif kernel.output_count > 1 and not (type(out) is tuple and len(out) == kernel.output_count):
+        return None
+    for k in range(first_output, first_output + kernel.output_count):
+        value = out if kernel.output_count == 1 else (<tuple>out)[k - first_output]
+        if not (is_flat_like(value, first) and cnp.PyArray_ISWRITEABLE(<cnp.ndarray>value)):
+            return None
+        operands[k] = cnp.PyArray_DATA(<cnp.ndarray>value)
+        for other in range(k):
+            gap = llabs(<intptr_t>operands[k] - <intptr_t>operands[other])
+            if gap < count * cnp.PyArray_ITEMSIZE(first) and (gap or other >= first_output):
+                return None
+
+    if count < GIL_FREE_SIZE:
+        c.fa_map_short(index, <c.fa_dtype>code, count, operands)
+    else:
+        with nogil:
+            c.fa_map_short(index, <c.fa_dtype>code, count, operands)
+    return out
 
 
 cdef object run_summed(int index, int code, list inputs, cnp.ndarray result):

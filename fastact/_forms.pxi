@@ -11,7 +11,7 @@ cdef class Form:
 
     `defaults` names the parameters and gives their values; without it they go by position.
     `rule` is a test of the parameters, with the sentence to raise when it fails. `checked` says
-    that the defaults pass it in every precision.
+    that the defaults are known to pass it in every precision.
     """
 
     cdef readonly str kernel_name
@@ -30,7 +30,6 @@ cdef class Form:
         self.kernel_name = kernel_name
         self.label = label or kernel_name
         self.rule = rule
-        self.checked = checked
         if data_names is None:
             self.names = tuple([f"x{k + 1}" for k in range(self.data_count + self.param_count)])
             self.fallbacks = (MISSING,) * len(self.names)
@@ -39,6 +38,7 @@ cdef class Form:
             self.fallbacks = (MISSING,) * len(data_names) + tuple(defaults.values())
         if len(self.names) != self.data_count + self.param_count:
             raise ValueError(f"{self.names} are not the operands of the kernel {kernel_name!r}")
+        self.checked = checked or self.defaults_always_pass()
 
     def __reduce__(self):
         return Form, (self.kernel_name,)
@@ -49,9 +49,16 @@ cdef class Form:
         return get_ufunc(self.kernel_name)
 
     def __call__(self, *args, out=None, **keywords):
+        cdef bint needs_check = keywords or not self.checked or (
+            self.rule is not None and len(args) > self.data_count
+        )
+        if not needs_check:
+            result = run_short(self.index, args, self.fallbacks, out)
+            if result is not None:
+                return result
         cdef list inputs = self.bind(args, keywords)
         cdef int code = settle_inputs(inputs, self.data_count)
-        if self.param_count and (keywords or len(args) > self.data_count or not self.checked):
+        if needs_check or len(args) > self.data_count:
             self.check(inputs, code)
         options = self.split_options(keywords) if keywords else None
         if code != NOT_NATIVE and not options:
@@ -126,8 +133,14 @@ cdef class Form:
             raise ValueError(f"{self.label}: {self.rule[1]}")
         return 0
 
-    def check_defaults(self):
+    cdef bint defaults_always_pass(self) except -1:
+        """Raise if they fail as they are; they may also fail only once rounded to float32."""
         self.check(list(self.fallbacks), c.FA_FLOAT64)
+        try:
+            self.check(list(self.fallbacks), c.FA_FLOAT32)
+        except ValueError:
+            return False
+        return True
 
     cdef object call_ufunc(self, list inputs, out, dict options):
         if out is not None:

@@ -65,8 +65,6 @@ class Elementwise(Activation, Form, Generic[P]):
     def __init__(self, definition: Definition, bound: Mapping[str, Any] | None = None) -> None:
         Activation.__init__(self, definition, bound)
         bind_kernel(self, self, self.name, self.name, ("x",))
-        if bound:
-            self.check_defaults()
         forms = [
             Method(self, "derivative", ("x",), "Return f'(x)."),
             Method(self, "backward", ("x", "dy"), "Return dy * f'(x), in one pass."),

@@ -6,6 +6,7 @@
 #include "tiles.h"
 
 #define BLOCK (UNROLL * LANES)
+_Static_assert(BLOCK * sizeof(real) <= FA_MAX_BLOCK_BYTES, "a block must fit its buffer");
 #define PREFETCH_BYTES 2048
 #define LINE_BYTES 64
 

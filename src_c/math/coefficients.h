@@ -1,7 +1,7 @@
 /* Written by generate_coefficients.py. Polynomials start with the constant term. */
 #if PRECISION == 32
 #define NATURAL_RATE ((exp_rate){0x1p+0f, 0x1.715476p+0f, 0x1.62e4p-1f, 0x1.7f7d1cp-20f})
-#define GAUSSIAN_RATE ((exp_rate){-0x1p-1f, -0x1.715476p-1f, -0x1.62e4p+0f, -0x1.7f7d1cp-19f})
+#define GAUSSIAN_RATE ((exp_rate){-0x1p-1f, -0x1.715476p-1f, -0x1.63p+0f, 0x1.bd0106p-12f})
 #define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36dap+3f, 0x1.549446p-16f})
 #define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18c4p-1f, -0x1.75f98ep-18f})
 #define GELU_TANH_OFFSET_HIGH (0x1.65d2p+4f)
@@ -196,7 +196,7 @@ ALIGNED UNUSED static const real LOG1P_SERIES[] = {
 #define NATURAL_RATE                                                                               \
     ((exp_rate){0x1p+0, 0x1.71547652b82fep+0, 0x1.62e42fefa4p-1, -0x1.8432a1b0e2634p-43})
 #define GAUSSIAN_RATE                                                                              \
-    ((exp_rate){-0x1p-1, -0x1.71547652b82fep-1, -0x1.62e42fefa4p+0, 0x1.8432a1b0e2634p-42})
+    ((exp_rate){-0x1p-1, -0x1.71547652b82fep-1, -0x1.62e42fefap+0, -0x1.cf79abc9e3b3ap-39})
 #define GELU_TANH_RATE                                                                             \
     ((exp_rate){-0x1.2444f2a4d8b4bp-4, -0x1.a5a7cf7572a98p-4, -0x1.36d9d56d77p+3,                  \
                 -0x1.4921390cf500dp-39})

@@ -135,8 +135,10 @@ def exp_constants(precision: Precision) -> Iterator[str]:
         ("GELU_TANH", -GELU_TANH_CUBIC),
         ("HYTANA", -HYTANA_RATE),
     ]:
-        # Short, so that its product with any exponent is exact even without an FMA.
-        step = precision.round(mp.ln2 / rate, precision.pick(16, 41))
+        # Short, so that its product with any exponent is exact without an FMA. The Gaussian's
+        # product is never fused, and with tables its exponents have fractional bits too.
+        bits = precision.pick(11, 37) if name == "GAUSSIAN" else precision.pick(16, 41)
+        step = precision.round(mp.ln2 / rate, bits)
         fields = ", ".join(
             map(precision.literal, [rate, rate / mp.ln2, step, mp.ln2 / rate - step])
         )

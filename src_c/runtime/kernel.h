@@ -41,6 +41,7 @@ typedef struct {
 
 /* A tile is an array in the type of the arithmetic, with FA_TILE_SLACK bytes to spare. */
 #define FA_TILE_SLACK 64
+#define FA_MAX_BLOCK_BYTES 256
 
 typedef struct {
     const fa_kernel *kernels; /* in the same order on every target */

@@ -22,6 +22,11 @@ typedef struct {
 /* An output has to be identical to each input or share no memory with it. */
 void fa_map(const fa_job *job);
 
+/* The same with no planning and no threads, for calls so short that those would be most of the
+ * time. The data and outputs are contiguous float32 or float64, and each parameter is one value. */
+#define FA_SHORT_COUNT 8192
+void fa_map_short(int kernel, fa_dtype dtype, size_t count, void *const *operands);
+
 /* Sums a kernel's one output over the axes where that operand's stride is 0. Its `count` entries
  * are contiguous. The order of the sum depends on the layout alone. False if memory ran out. */
 bool fa_map_sum(const fa_job *job, size_t count);
