@@ -7,11 +7,6 @@
 /* Two running sums over this many terms keep the error within a few roundings. */
 #define SHORT_RUN (32 * LANES)
 
-INLINE mask first_lanes(size_t count) {
-    static const real INDICES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return less(load(INDICES), splat((double)count));
-}
-
 /* Adds the terms from `kept` on to the first ones. */
 INLINE void fold_once(real *terms, size_t count, size_t kept) {
     size_t i = 0, moved = count - kept;

@@ -20,6 +20,7 @@
 
 #if defined(__GNUC__)
 #define INLINE static inline __attribute__((always_inline, unused))
+#define NOT_INLINE static __attribute__((noinline))
 #define COLD static __attribute__((noinline, cold, unused))
 #define ALIGNED __attribute__((aligned(64)))
 #define UNUSED __attribute__((unused))
@@ -31,6 +32,7 @@
 #endif
 #else
 #define INLINE static __forceinline
+#define NOT_INLINE static __declspec(noinline)
 #define COLD static __declspec(noinline)
 #define ALIGNED __declspec(align(64))
 #define UNUSED

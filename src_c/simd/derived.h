@@ -32,6 +32,11 @@ INLINE mask is_positive(vec x) { return less(splat(0), x); }
 INLINE mask is_negative(vec x) { return less(x, splat(0)); }
 INLINE mask is_zero(vec x) { return equal(x, splat(0)); }
 
+INLINE mask first_lanes(size_t count) {
+    static const real INDICES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return less(load(INDICES), splat((double)count));
+}
+
 INLINE vec clamp(vec x, vec lower, vec upper) { return at_most(at_least(x, lower), upper); }
 INLINE vec clamp_magnitude(vec x, vec bound) { return clamp(x, negate(bound), bound); }
 

@@ -1,0 +1,49 @@
+/* The row kernels also move lanes about. A back end's _rows.h defines:
+ *
+ *   evens, odds                every other lane of a followed by b
+ *   zip_low, zip_high          their inverse: the halves of a0 b0 a1 b1 ...
+ *   PIECE                      lanes in 16 bytes, within which shuffles are cheapest
+ *
+ * and, where a vector has several pieces:
+ *
+ *   zip_pieces_low, _high      zip_low and zip_high within each piece
+ *   load_pieces, store_pieces  the pieces lie `step` reals apart in memory
+ *   load_first, store_first    touch only `count` < LANES reals; the other lanes load as 0
+ *   load_bytes                 LANES unsigned bytes, as reals */
+#if PIECE == LANES
+INLINE vec zip_pieces_low(vec a, vec b) { return zip_low(a, b); }
+INLINE vec zip_pieces_high(vec a, vec b) { return zip_high(a, b); }
+INLINE vec load_pieces(const real *from, UNUSED ptrdiff_t step) { return load(from); }
+INLINE void store_pieces(real *to, UNUSED ptrdiff_t step, vec x) { store(to, x); }
+
+INLINE vec load_first(const real *from, size_t count) {
+    real lanes[LANES];
+    UNROLLED for (size_t k = 0; k < LANES; k++) lanes[k] = k < count ? from[k] : 0;
+    return load(lanes);
+}
+INLINE void store_first(real *to, vec x, size_t count) {
+    real lanes[LANES];
+    store(lanes, x);
+    UNROLLED for (size_t k = 0; k < LANES; k++) {
+        if (k < count) to[k] = lanes[k];
+    }
+}
+
+INLINE vec load_bytes(const void *from) {
+    real lanes[LANES];
+    UNROLLED for (int k = 0; k < LANES; k++) lanes[k] = ((const uint8_t *)from)[k];
+    return load(lanes);
+}
+#endif
+
+/* Transposes the square that each piece of PIECE vectors makes. */
+INLINE void transpose_pieces(vec *v) {
+    UNROLLED for (int round = 1; round < PIECE; round *= 2) {
+        vec zipped[PIECE + 1];
+        UNROLLED for (int k = 0; k < PIECE / 2; k++) {
+            zipped[2 * k] = zip_pieces_low(v[k], v[k + PIECE / 2]);
+            zipped[2 * k + 1] = zip_pieces_high(v[k], v[k + PIECE / 2]);
+        }
+        UNROLLED for (int k = 0; k < PIECE; k++) v[k] = zipped[k];
+    }
+}

@@ -1,0 +1,7 @@
+#include "../runtime/compiler.h"
+
+#if FA_X86
+#define PRECISION 32
+#include "../simd/avx512_rows.h"
+#include "rows.h"
+#endif

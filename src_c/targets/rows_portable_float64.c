@@ -1,0 +1,3 @@
+#define PRECISION 64
+#include "../simd/portable_rows.h"
+#include "rows.h"
