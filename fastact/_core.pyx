@@ -20,6 +20,7 @@ include "_arrays.pxi"
 include "_ufuncs.pxi"
 include "_direct.pxi"
 include "_forms.pxi"
+include "_rows.pxi"
 
 
 def available_isas():

@@ -64,3 +64,29 @@ cdef extern from "runtime/map.h" nogil:
     void fa_map(const fa_job *job)
     void fa_map_short(int kernel, fa_dtype dtype, size_t count, void **operands)
     bint fa_map_sum(const fa_job *job, size_t count)
+
+
+cdef extern from "runtime/rows.h" nogil:
+    enum:
+        FA_ROW_X
+        FA_ROW_DY
+        FA_ROW_MASK
+        FA_ROW_SCALES
+        FA_ROW_OUT
+        FA_ROW_WEIGHTS
+        FA_ROW_LABELS
+        FA_ROW_RESULTS
+        FA_ROW_OPERANDS
+
+    ctypedef struct fa_row_options:
+        unsigned long long axes
+        double scale
+        bint boolean_mask
+        fa_dtype mask_dtype
+        int label_size
+        bint signed_labels
+        bint ignoring
+        long long ignore_index
+
+    int fa_find_row_form(const char *name)
+    bint fa_rows(const fa_job *job, const fa_row_options *options)
