@@ -28,11 +28,8 @@ LOOP(mish, tanh(log1p(exp(x))) * x)
 void loop_softmax(const real *x, real *y, size_t rows, size_t length) {
     for (size_t row = 0; row < rows; row++, x += length, y += length) {
         real largest = x[0], total = 0;
-        for (size_t i = 1; i < length; i++)
-            largest = x[i] > largest ? x[i] : largest;
-        for (size_t i = 0; i < length; i++)
-            total += y[i] = exp(x[i] - largest);
-        for (size_t i = 0; i < length; i++)
-            y[i] /= total;
+        for (size_t i = 1; i < length; i++) largest = x[i] > largest ? x[i] : largest;
+        for (size_t i = 0; i < length; i++) total += y[i] = exp(x[i] - largest);
+        for (size_t i = 0; i < length; i++) y[i] /= total;
     }
 }
