@@ -76,7 +76,7 @@ def show(result: Result) -> None:
         ]
         for cell in result.cells
     ]
-    print_table(["", *names, "cost" if result.is_cost else "speed-up", ""], lines)
+    print_table(["", *names, row.ratio_name, ""], lines)
     worst = f"{result.ratio(result.worst):.2f} ({result.worst.label})"
     print(f"mean {result.mean:.2f}, worst {worst}; target {row.target}: {result.verdict}")
     sys.stdout.flush()

@@ -84,7 +84,7 @@ def smooth(
         for size in IN_CACHE:
             x = normal(in_rows(size), dtype)
             yield session.race(
-                name, f"{x.size:,}", limit, operation, *arguments(activation, form, x)
+                name, f"{x.size:,} elements", limit, operation, *arguments(activation, form, x)
             )
 
 
@@ -133,7 +133,7 @@ def long_rows(session: Session) -> Iterator[Cell]:
 
 def fused(session: Session) -> Iterator[Cell]:
     for name in session.chosen(("swiglu", "geglu")):
-        for variant, shape in (("small", (60, 1536)), ("large", (500, 6144))):
+        for variant, shape in (("in cache", (60, 1536)), ("3M elements", (500, 6144))):
             yield session.race(name, variant, 1.5, f"{name}_halves", (normal(shape),), {})
     for name in session.chosen(("prelu",)):
         layouts = {"channels first": (6, 64, 225), "channels last": (1350, 64)}
@@ -213,6 +213,6 @@ def whole_model(session: Session) -> Iterator[Cell]:
     for name, run in runs.items():
         milliseconds = {
             "GELU and softmax": round(run.activation_seconds * 1e3, 1),
-            "whole pass": round(run.seconds * 1e3, 1),
+            "the whole pass": round(run.seconds * 1e3, 1),
         }
         yield Cell(f"with {name}", "", milliseconds, 0.05 if name == "fastact" else None)

@@ -11,7 +11,7 @@ from fastact.speed.chart import use_ratio_scale
 MARKERS = "osD^v<>PXph"
 
 
-def draw(result: Result, title: str, path: Path) -> None:
+def draw(result: Result, title: str, label: str, path: Path) -> None:
     """A mark for each cell, red where it misses, over a dash at its limit."""
     functions = list(dict.fromkeys(cell.function for cell in result.cells))
     variants = list(dict.fromkeys(cell.variant for cell in result.cells))
@@ -36,11 +36,11 @@ def draw(result: Result, title: str, path: Path) -> None:
     axes.axhline(1, color="black", linewidth=0.8)
     axes.set_xticks(range(len(functions)), functions)
     if len(functions) > 4:
-        for label in axes.get_xticklabels():
-            label.set(rotation=45, ha="right", rotation_mode="anchor")
+        for name in axes.get_xticklabels():
+            name.set(rotation=45, ha="right", rotation_mode="anchor")
     axes.set_xlim(-0.6, len(functions) - 0.4)
     use_ratio_scale(axes, "y")
-    axes.set_ylabel("cost (lower is better)" if result.is_cost else "speed-up (higher is better)")
+    axes.set_ylabel(label)
     axes.set_title(title.replace("`", ""), loc="left")
     axes.tick_params(labelsize=8)
     figure.legend(loc="outside right center", fontsize=8, frameon=False)

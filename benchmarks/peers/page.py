@@ -25,8 +25,8 @@ METHOD = f"""\
 - The contenders alternate in one process, after a check that their results agree, and each keeps
   its best of up to 15 rounds. The process is pinned to one CPU unless the section says two.
 - Inputs are float32 samples of N(0, 2²) in ordinary NumPy allocations, unless stated.
-- The **smooth set** is {", ".join(SMOOTH_SET[:-1])}, and softmax on rows of 128. It is timed in
-  cache, at the two sizes that head its tables' columns.
+- The **smooth set** is timed in cache, at two sizes, with softmax on rows of 128. It holds
+  {", ".join(SMOOTH_SET)}.
 - Ratios move by several percent between runs, and by more between CPUs.
   `benchmarks/peers/results/` holds every contender's time.
 
@@ -71,10 +71,15 @@ def _number(time: float) -> str:
     return f"{time:.0f}" if time >= 100 else f"{time:#.3g}"
 
 
+def _rival(result: Result) -> str:
+    rival = result.cells[0].rival
+    return "the fastest peer" if rival in PEERS else rival
+
+
 def _cells(result: Result) -> tuple[str, str]:
     """A line for each function. With several inputs, a column for each."""
     variants = list(dict.fromkeys(cell.variant for cell in result.cells))
-    ratio_name = "cost" if result.is_cost else "speed-up"
+    ratio_name = ROWS[result.key].ratio_name
     if len(variants) == 1:
         names = list(dict.fromkeys(name for cell in result.cells for name in cell.times))
         body = [
@@ -90,14 +95,13 @@ def _cells(result: Result) -> tuple[str, str]:
     grid = {}
     for cell in result.cells:
         rival = f" {cell.rival}" if cell.rival in PEERS else ""
-        times = f"{_number(cell.own_time)} / {_number(cell.times[cell.rival])}{rival}"
+        times = f"{_number(cell.own_time)} vs {_number(cell.times[cell.rival])}{rival}"
         grid[cell.function, cell.variant] = f"{_ratio(result, cell)} ({times})"
     columns, lines = variants, list(dict.fromkeys(cell.function for cell in result.cells))
     if len(columns) > len(lines):
         columns, lines, grid = lines, columns, {key[::-1]: text for key, text in grid.items()}
-    first = result.cells[0]
-    rival = "the fastest peer" if first.rival in PEERS else first.rival
-    legend = f" Each entry is the {ratio_name} ({next(iter(first.times))} / {rival})."
+    subject = next(iter(result.cells[0].times))
+    legend = f" Each entry is the {ratio_name}, then the times: {subject} vs {_rival(result)}."
     body = [[line, *(grid.get((line, column), "") for column in columns)] for line in lines]
     return legend, _table(["", *columns], body)
 
@@ -107,7 +111,9 @@ def _section(key: str, result: Result | None, docs: Path) -> str:
     if result is None:
         return f"## {row.title}\n\nNot measured.\n"
     figure = f"figures/peers-{key}.png"
-    charts.draw(result, row.title, docs / figure)
+    relation = "of" if row.ratio_name == "share" else "against"
+    label = f"{row.ratio_name} {relation}\n{_rival(result)}"
+    charts.draw(result, row.title, label, docs / figure)
     legend, table = _cells(result)
     threads = "one thread" if row.setting.threads == 1 else f"{row.setting.threads} threads"
     paragraphs = [

@@ -22,6 +22,11 @@ class Row:
     setting: Setting = DEFAULT_SETTING
     note: str = ""
     unit: str = "ns per element"
+    cost_name: str = "cost"
+
+    @property
+    def ratio_name(self) -> str:
+        return self.cost_name if self.is_cost else "speed-up"
 
 
 def _smooth(
@@ -129,5 +134,6 @@ ROWS = {
         note="`examples/minilm.py` runs sentence-transformers/all-MiniLM-L6-v2 in NumPy on 32 "
         "passages of up to 128 tokens. The row fails unless the two sets of embeddings agree.",
         unit="ms",
+        cost_name="share",
     ),
 }

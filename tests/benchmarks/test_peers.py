@@ -34,7 +34,7 @@ def test_the_page_shows_losses_and_what_was_not_measured(tmp_path, monkeypatch):
     result_of("float32", FAST, SLOW, mean_target=2.5).save()
     text = page.write_page(tmp_path).read_text(encoding="utf-8")
     assert "| 2.00 | **0.50** (tanh, large) | missed: the mean and 1 of 2 cells |" in text
-    assert "| tanh |  | **0.50** (2.00 / 1.00 NumPy) |" in text
+    assert "| tanh |  | **0.50** (2.00 vs 1.00 NumPy) |" in text
     assert "`python -m benchmarks.peers float32` on Some CPU" in text
     assert "## Smooth set, float64\n\nNot measured." in text
     assert "NEON's speed has not been measured" in text
