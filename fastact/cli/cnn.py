@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
     study = cnn(**options.study_keywords(arguments), progress=True)
     first = study.runs[0]
     options.print_table(
-        ["activation", "test accuracy", "paper", f"gain over {first.activation}", "seconds"],
+        ["activation", "test accuracy", "paper", f"gain over {first.activation}", "CPU seconds"],
         [
             [
                 result.activation,

@@ -64,7 +64,7 @@ def _print_ranking(ranking: list[Standing], metric: str) -> None:
         return "within noise" if standing.within_noise else "worse"
 
     options.print_table(
-        ["activation", f"held-out {metric}", "gap to the best", "verdict", "epochs", "seconds"],
+        ["activation", f"held-out {metric}", "gap to the best", "verdict", "epochs", "CPU s"],
         [
             [
                 standing.activation,

@@ -4,12 +4,13 @@ import os
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import joblib
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 import fastact
@@ -50,7 +51,7 @@ def run_cells(
         tqdm(desc=name, total=len(cells), initial=len(results), unit="cell", disable=not progress)
         as bar,
         # Cells on threads of this process undo each other's limit unless it is also held here.
-        threadpool_limits(1),
+        _thread_pools().limit(limits=1),
     ):  # fmt: skip
         for index, result in parallel(tasks):
             results[index] = result
@@ -62,10 +63,16 @@ def run_cells(
     return [results[index] for index in range(len(cells))]
 
 
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding the loaded libraries takes milliseconds, which a short cell would notice."""
+    return ThreadpoolController()
+
+
 def _run_cell(
     index: int, measure: Callable[..., Result], arguments: Mapping[str, Any]
 ) -> tuple[int, Result]:
-    with threadpool_limits(1):
+    with _thread_pools().limit(limits=1):
         return index, _plain(measure(**arguments))
 
 

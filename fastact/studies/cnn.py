@@ -44,6 +44,7 @@ class CnnRun:
     curves: dict[str, Array]
     #: Counts of test images; rows are the true classes and columns the predicted ones.
     confusion: Array
+    #: CPU time.
     seconds: float
     diverged: bool
 
@@ -141,7 +142,7 @@ def _train(
     seed: int,
     progress: bool,
 ) -> Result:
-    start = time.perf_counter()
+    start = time.thread_time()
     trainer = cifar_trainer(activation, seed)
     data = trainer.check(*training)
     curves = np.full((epochs, len(CURVES)), np.nan)
@@ -162,7 +163,7 @@ def _train(
         "curves": curves,
         "predictions": np.empty(0, np.intp) if diverged else logits.argmax(axis=1),
         "diverged": diverged,
-        "seconds": time.perf_counter() - start,
+        "seconds": time.thread_time() - start,
     }
 
 

@@ -47,7 +47,7 @@ class Standing:
     gap: Interval
     #: Whether the runs cannot tell it from the best activation.
     within_noise: bool
-    #: Medians: the epoch of the lowest validation loss, and the time of a run.
+    #: Medians: the epoch of the lowest validation loss, and the CPU time of a run.
     epochs: float
     seconds: float
     #: Counts of runs that met the limit on epochs, and that overflowed.

@@ -95,7 +95,7 @@ def _train(
     trainer: nn.Trainer, training: _Part, validation: _Part, epochs: int, tolerance: float
 ) -> Result:
     """Train until the validation loss stops falling, and go back to its best epoch."""
-    start = time.perf_counter()
+    start = time.thread_time()
     data, values = trainer.check(*training), trainer.network.values
     losses: list[tuple[float, float]] = []
     best_loss, best_epoch, best_values = math.inf, 0, values.copy()
@@ -113,7 +113,7 @@ def _train(
         "epochs": best_epoch,
         "converged": len(losses) == best_epoch + _PATIENCE,
         "diverged": diverged or not best_epoch,
-        "seconds": time.perf_counter() - start,
+        "seconds": time.thread_time() - start,
     }
 
 

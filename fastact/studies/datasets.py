@@ -139,7 +139,8 @@ def _class_indices(labels: Array) -> Array:
     classes, indices = np.unique(labels, return_inverse=True)
     if len(classes) > len(labels) / 2:
         raise ValueError(
-            f"y has {len(classes)} classes in {len(labels)} samples: too many to learn"
+            f"y has {len(classes)} classes in {len(labels)} samples, too many to learn. "
+            "If it is a quantity, set the task to regression"
         )
     return indices
 

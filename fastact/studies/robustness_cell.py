@@ -112,7 +112,7 @@ def measure(
     seed: int,
 ) -> Result:
     """Train one network. Its scores and shapes are NaN if it diverges."""
-    start = time.perf_counter()
+    start = time.thread_time()
     training, (X, y) = split(digits, seed)
     layer = make_layer(activation, learnable, protocol.per_channel)
     epsilon = protocol.epsilon if adversarial else 0
@@ -134,6 +134,6 @@ def measure(
         "clean_accuracy": clean,
         "attacked_accuracy": attacked,
         "diverged": math.isnan(clean),
-        "seconds": time.perf_counter() - start,
+        "seconds": time.thread_time() - start,
         "shapes": shapes,
     }

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info
 
+import fastact
 from fastact.studies.cells import run_cells
 
 CELLS = [{"factor": factor} for factor in range(4)]
@@ -54,6 +55,20 @@ def test_a_damaged_cell_is_measured_again(interrupted, length):
     assert scale.seen == [0, 1, 2, 3]
 
 
+def test_a_users_function_is_known_by_its_code(tmp_path):
+    def apply(function):
+        return {"value": function(3)}
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_cells(
+            "demo", apply, [{"function": lambda x: x + 1}, {"function": interrupt}], out=tmp_path
+        )
+    assert run_cells("demo", apply, [{"function": lambda x: x + 2}], out=tmp_path) == [{"value": 5}]
+
+
 def test_workers_return_cells_in_order():
     results = run_cells("demo", Scale(), CELLS, shared=DATA, jobs=2)
     assert [result["total"] for result in results] == [0, 3, 6, 9]
@@ -61,7 +76,8 @@ def test_workers_return_cells_in_order():
 
 def test_cells_run_on_one_thread_and_the_limit_is_lifted():
     def threads():
-        return {"most": max(pool["num_threads"] for pool in threadpool_info())}
+        pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
+        return {"most": max(fastact.get_num_threads(), *(pool["num_threads"] for pool in pools))}
 
     before = threads()
     assert run_cells("demo", threads, [{}]) == [{"most": 1}]
