@@ -3,6 +3,7 @@
 
 cimport numpy as cnp
 from cython cimport floating
+from libc.string cimport memmove
 
 cnp.import_array()
 
@@ -26,26 +27,55 @@ cdef Py_ssize_t whole_parts(cnp.ndarray array, Py_ssize_t divisor) except -1:
     return cnp.PyArray_SIZE(array) // divisor
 
 
+def copy_rows(source, cnp.ndarray rows not None, cnp.ndarray out not None, /):
+    """out[...] = source[rows], if that is a plain copy of memory. Return whether it was."""
+    if not cnp.PyArray_CheckExact(source):
+        return False
+    cdef cnp.ndarray array = <cnp.ndarray>source
+    if not (
+        cnp.PyArray_ISCARRAY_RO(array)
+        and cnp.PyArray_ISCARRAY_RO(rows)
+        and cnp.PyArray_ISCARRAY(out)
+        and cnp.PyArray_ISNUMBER(out)
+        and cnp.PyArray_TYPE(array) == cnp.PyArray_TYPE(out)
+        and cnp.PyArray_TYPE(rows) == cnp.NPY_INTP
+        and cnp.PyArray_NDIM(array) > 0
+    ):
+        return False
+    cdef Py_ssize_t index, available = cnp.PyArray_DIM(array, 0)
+    cdef Py_ssize_t width = whole_parts(array, available)
+    if cnp.PyArray_SIZE(out) != width * cnp.PyArray_SIZE(rows):
+        raise ValueError("the arrays' sizes do not match")
+    cdef size_t size = width * cnp.PyArray_ITEMSIZE(out)
+    cdef cnp.npy_intp* wanted = <cnp.npy_intp*>cnp.PyArray_DATA(rows)
+    cdef char* written = cnp.PyArray_BYTES(out)
+    for index in range(cnp.PyArray_SIZE(rows)):
+        if not 0 <= wanted[index] < available:
+            return False
+        memmove(written + index * size, cnp.PyArray_BYTES(array) + wanted[index] * size, size)
+    return True
+
+
 cdef void add_rows(
-    floating* target, const floating* row, floating factor, Py_ssize_t rows, Py_ssize_t width
+    floating* target, const floating* row, Py_ssize_t rows, Py_ssize_t width
 ) noexcept nogil:
     cdef Py_ssize_t column
     for _ in range(rows):
         for column in range(width):
-            target[column] += factor * row[column]
+            target[column] += row[column]
         target += width
 
 
-def add_to_rows(cnp.ndarray target not None, cnp.ndarray row not None, double factor=1, /):
-    """target += factor·row, for each stretch of `target` as long as `row`."""
+def add_to_rows(cnp.ndarray target not None, cnp.ndarray row not None, /):
+    """target += row, for each stretch of `target` as long as `row`."""
     cdef Py_ssize_t width = cnp.PyArray_SIZE(row)
     cdef Py_ssize_t rows = whole_parts(target, width)
     cdef void* written = cnp.PyArray_DATA(target)
     cdef void* read = cnp.PyArray_DATA(row)
     if is_single(target, row):
-        add_rows[float](<float*>written, <float*>read, <float>factor, rows, width)
+        add_rows[float](<float*>written, <float*>read, rows, width)
     else:
-        add_rows[double](<double*>written, <double*>read, factor, rows, width)
+        add_rows[double](<double*>written, <double*>read, rows, width)
 
 
 cdef double weigh_rows(

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastact.nn._steps import add_to_rows, weigh
+from fastact._core import Form
+from fastact.nn._steps import copy_rows, weigh
 from fastact.nn.layer import Array, Call, all_finite, positive_integer
 from fastact.nn.losses import Loss
 from fastact.nn.network import Network, Workspace, is_sparse
@@ -19,6 +20,7 @@ from fastact.nn.optimizers import Adam, Optimizer
 Hook: TypeAlias = Callable[["Batch"], object]
 
 _CACHED_BATCHES = 6
+_weight_decay = Form("weight_decay")
 
 
 class DivergenceError(ValueError):
@@ -58,13 +60,6 @@ class Batch(Workspace):
         self.load(data.inputs[rows])
         self.targets[...] = data.targets[rows]
         _run(self.forward)
-
-
-def _row_picker(array: Any) -> Callable[[Array, int], Any]:
-    """`take` is the faster, but it would copy all of an array that is not contiguous."""
-    if isinstance(array, np.ndarray) and array.flags.c_contiguous and array.flags.aligned:
-        return array.take
-    return lambda rows, _axis: array[rows]
 
 
 def _run(calls: list[Call]) -> None:
@@ -162,7 +157,7 @@ class Trainer:
         values = self.network.values
         start_values = values.copy()
         with np.errstate(all="ignore"):
-            loss = self._take_steps(data, order, before_step, after_step)
+            loss = self._take_steps(data, np.asarray(order), before_step, after_step)
         if not (math.isfinite(loss) and np.isfinite(values).all()):
             values[...] = start_values
             self.optimizer.reset()
@@ -174,22 +169,25 @@ class Trainer:
         self, data: Data, order: Array, before_step: Hook | None, after_step: Hook | None
     ) -> float:
         network, batch_size, sparse = self.network, self.batch_size, is_sparse(data.inputs)
-        pick_inputs, pick_targets = _row_picker(data.inputs), _row_picker(data.targets)
+        inputs, targets, sample_weights = data
         penalize = self._bind_penalty()
         update = [self.optimizer.bind(network.values, network.gradients), *network.constraints]
         batch = weights = None
         total, seen = 0.0, 0
         for start in range(0, len(order), batch_size):
             rows = order[start : start + batch_size]
-            weight = size = len(rows)
-            if data.weights is not None:
-                weights = data.weights[rows]
-                if not (weight := weights.sum()):
+            size = len(rows)
+            weight: float = size
+            if sample_weights is not None:
+                weights = sample_weights[rows]
+                if not (weight := float(weights.sum())):
                     continue
             if batch is None or batch.rows != size:
                 batch = self._batch(size, training=True, sparse=sparse)
-            batch.load(pick_inputs(rows, 0))
-            batch.targets[...] = pick_targets(rows, 0)
+            if not copy_rows(inputs, rows, batch.inputs):
+                batch.load(inputs[rows])
+            if not copy_rows(targets, rows, batch.targets):
+                batch.targets[...] = targets[rows]
             if before_step:
                 before_step(batch)
             # These loops are written out because a call to `_run` shows in a small step's time.
@@ -208,7 +206,7 @@ class Trainer:
                 after_step(batch)
         if not seen:
             raise ValueError("no sample to train on has any weight")
-        return float(total / seen)
+        return total / seen
 
     def _bind_penalty(self) -> Callable[[float], float] | None:
         """A function of the batch's weight that adds the L2 gradient and returns the L2 loss."""
@@ -218,8 +216,9 @@ class Trainer:
         weights, gradients = self.network.values[:decaying], self.network.gradients[:decaying]
 
         def penalize(total_weight: float) -> float:
-            add_to_rows(gradients, weights, l2 / total_weight)
-            return l2 / total_weight / 2 * float(weights.dot(weights))
+            rate = l2 / total_weight
+            _weight_decay(gradients, weights, rate, out=gradients)
+            return rate / 2 * float(weights.dot(weights))
 
         return penalize
 

@@ -61,7 +61,9 @@ def draw_lines(
                 markersize=4,
             )
         axes.set_xticks(range(len(hidden)), hidden, rotation=45, ha="right", rotation_mode="anchor")
-        axes.set(title=name, xlabel="hidden activation", ylabel=unit)
+        axes.set(
+            title=name, xlabel="hidden activation", ylabel=unit, xlim=(-0.5, len(hidden) - 0.5)
+        )
         if unit == "accuracy":
             axes.set_ylim(0, 1)
         axes.grid(alpha=0.3)

@@ -18,7 +18,13 @@ INLINE void momentum_update(const vec *in, const vec *param, vec *out, bool nest
     out[0] = add(in[0], nesterov ? sub_product(mul(param[1], out[1]), param[0], in[1]) : out[1]);
 }
 
+/* (gradient, weights; rate): adds the gradient of the L2 penalty. */
+INLINE vec decayed_gradient(const vec *in, const vec *param) {
+    return mul_add(param[0], in[1], in[0]);
+}
+
 #define OPTIMIZER_KERNELS(X)                                                                       \
+    X(weight_decay, 2, 1, 1, NO_TRAITS, out[0] = decayed_gradient(in, param))                      \
     X(adam_step, 4, 4, 3, NO_TRAITS, adam_update(in, param, out))                                  \
     X(momentum_step, 3, 2, 2, NO_TRAITS, momentum_update(in, param, out, false))                   \
     X(nesterov_step, 3, 2, 2, NO_TRAITS, momentum_update(in, param, out, true))

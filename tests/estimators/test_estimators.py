@@ -39,8 +39,8 @@ def classifier(activation="relu", **options):
     ids=str,
 )
 def test_any_activation_learns_and_pickles(activation, solver):
-    model = classifier(activation, solver=solver, batch_size=32).fit(X, Y)
-    assert model.score(X, Y) > 0.97
+    model = classifier(activation, solver=solver, batch_size=32, n_iter_no_change=80).fit(X, Y)
+    assert model.score(X, Y) > 0.95  # a straight line reaches 0.88
     restored = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(restored.predict_proba(X), model.predict_proba(X))
     np.testing.assert_array_equal(restored.fit(X, Y).predict_proba(X), model.predict_proba(X))

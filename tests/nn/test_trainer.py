@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 from fastact import nn
-from fastact.nn._steps import add_to_rows, weigh
+from fastact.nn._steps import add_to_rows, copy_rows, weigh
 from tests.nn.gradients import numerical_gradient
 from tests.nn.memory import peak_bytes
 
@@ -81,6 +81,15 @@ def test_an_epoch_visits_each_sample_once_in_a_new_order():
     assert seen[:70] != seen[70:]
 
 
+def test_an_order_is_indexed_as_in_numpy():
+    trainer, seen = new_trainer(), []
+    data = trainer.check(X, Y)
+    trainer.run_epoch(data, order=[3, -1], before_step=lambda batch: seen.extend(batch.inputs))
+    np.testing.assert_array_equal(seen, X[[3, -1]])
+    with pytest.raises(IndexError):
+        trainer.run_epoch(data, order=[70])
+
+
 def test_a_hook_may_change_the_batch_and_ask_for_input_gradients():
     trainer = new_trainer()
 
@@ -138,6 +147,7 @@ def test_bad_data(arguments, message):
         lambda: add_to_rows(np.zeros(4), np.zeros(0)),
         lambda: add_to_rows(np.zeros(4), np.zeros(2, np.float32)),
         lambda: add_to_rows(np.zeros(8)[::2], np.zeros(2)),
+        lambda: copy_rows(np.zeros((4, 2)), np.arange(3), np.zeros(4)),
         lambda: weigh(np.zeros(4), np.zeros(2), np.ones(1), 1),
     ],
 )
