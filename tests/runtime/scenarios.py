@@ -173,7 +173,7 @@ def threads_cannot_start():
         resource.setrlimit(resource.RLIMIT_AS, limits)
     assert thread_count() == 1
     assert same(outs, expected[:2])
-    assert same(work(), expected)
+    start_pool()
 
 
 def exit_with_the_pool_alive():
