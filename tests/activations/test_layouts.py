@@ -14,7 +14,7 @@ from tests import samples, ulp
 from tests.backends import using_isa
 from tests.forms import POINTWISE, forms_of
 
-LARGE = 600_011
+LARGE = 400_009
 # One of each arity and cost, for the tests that need large arrays.
 LARGE_FORMS = [*forms_of("relu")[::2], *forms_of("elu")[::2], *forms_of("geglu")]
 
@@ -137,11 +137,16 @@ OVERLAPS = {
 }
 
 
+class Subclass(np.ndarray):
+    """Goes through NumPy's ufunc machinery, where a plain array takes a direct route."""
+
+
+@pytest.mark.parametrize("array_type", [np.ndarray, Subclass])
 @pytest.mark.parametrize("overlap", OVERLAPS)
 @pytest.mark.parametrize("form", LARGE_FORMS, ids=str)
-def test_overlap_of_large_arrays_on_threads(form, overlap, rng, set_threads):
+def test_overlap_of_large_arrays_on_threads(form, overlap, array_type, rng, set_threads):
     set_threads(3)
-    values = rng.standard_normal(LARGE, np.float32)
+    values = rng.standard_normal(LARGE, np.float32).view(array_type)
     for position in range(form.inputs):
         shared, out = OVERLAPS[overlap](values.copy())
         operands = [shared if i == position else values[: out.size] for i in range(form.inputs)]
