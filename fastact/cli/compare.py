@@ -49,19 +49,21 @@ def run(arguments: argparse.Namespace) -> None:
     ranking = comparison.ranking
     runs = len(comparison.runs[ranking[0].activation])
     print(f"{source}: {comparison.task}, {runs} runs of each activation, 95% intervals\n")
-    _print_ranking(ranking, comparison.metric)
+    _print_ranking(ranking, comparison.metric, runs)
     _print_layers(ranking)
     _print_rule_of_thumb(comparison)
     print(f"\nTables and figures are in {arguments.out}")
 
 
-def _print_ranking(ranking: list[Standing], metric: str) -> None:
+def _print_ranking(ranking: list[Standing], metric: str, runs: int) -> None:
     def verdict(standing: Standing) -> str:
         if standing.diverged:
             return f"{standing.diverged} runs diverged"
         if standing is ranking[0]:
             return "best"
-        return "within noise" if standing.within_noise else "worse"
+        if not standing.within_noise:
+            return "worse"
+        return "always behind" if standing.behind == runs else "within noise"
 
     options.print_table(
         ["activation", f"held-out {metric}", "gap to the best", "verdict", "epochs", "CPU s"],
@@ -77,6 +79,8 @@ def _print_ranking(ranking: list[Standing], metric: str) -> None:
             for standing in ranking
         ],
     )
+    if "always behind" in map(verdict, ranking):
+        print("always behind: it lost on every split, by margins too uneven to prove a gap.")
     if any(standing.unconverged for standing in ranking):
         print("* Some runs met the limit before they had converged: raise --epochs.")
 

@@ -47,6 +47,8 @@ class Standing:
     gap: Interval
     #: Whether the runs cannot tell it from the best activation.
     within_noise: bool
+    #: The splits on which it trails the best. An erratic one can lose all and stay within noise.
+    behind: int
     #: Medians: the epoch of the lowest validation loss, and the CPU time of a run.
     epochs: float
     seconds: float
@@ -118,6 +120,7 @@ class Comparison:
             Interval(mean, *np.clip([low, high], floor, 1).tolist()),
             gap,
             within_noise=gap.high >= 0,
+            behind=int(np.sum(self._values(name, "score") < self._values(best, "score"))),
             epochs=float(np.median(self._values(name, "epochs"))),
             seconds=float(np.median(self._values(name, "seconds"))),
             unconverged=int(np.sum(~self._values(name, "converged") & ~diverged)),
@@ -200,6 +203,7 @@ def _write_tables(comparison: Comparison, out: Path) -> None:
             **standing.score.columns("score"),
             **standing.gap.columns("gap"),
             "within_noise": standing.within_noise,
+            "behind": standing.behind,
             "epochs": standing.epochs,
             "seconds": standing.seconds,
             "unconverged": standing.unconverged,

@@ -23,7 +23,7 @@ def test_a_real_difference_is_told_from_none():
     assert best.score.low < best.score.mean < best.score.high <= 1
     assert best.score.mean > 0.9
     assert twin.within_noise
-    assert (linear.activation, linear.within_noise) == ("linear", False)
+    assert (linear.activation, linear.within_noise, linear.behind) == ("linear", False, 6)
 
 
 def test_scores_are_held_out():
