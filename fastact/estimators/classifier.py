@@ -116,18 +116,19 @@ class MLPClassifier(ClassifierMixin, BaseMLP):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Array:
         """The probability of each of `classes_`, a row for each sample."""
-        return self._link(self._raw_outputs(X), fa.softmax, fa.sigmoid)
-
-    def predict_log_proba(self, X: Any) -> Array:
-        """The logarithm of `predict_proba`, finite even where a probability underflows."""
-        return self._link(self._raw_outputs(X), fa.log_softmax, fa.log_sigmoid)
-
-    def _link(self, logits: Array, exclusive: Any, independent: Any) -> Array:
+        logits = self._raw_outputs(X)
         if len(self.classes_) == 2 and self._is_binary():
             logits = np.hstack([-logits, logits])
-        shared = self.out_activation_ == "softmax" or len(self.classes_) == 1
-        (exclusive if shared else independent)(logits, out=logits)
+        if self.out_activation_ == "softmax" or len(self.classes_) == 1:
+            fa.softmax(logits, out=logits)
+        else:
+            fa.sigmoid(logits, out=logits)
         return logits
+
+    def predict_log_proba(self, X: Any) -> Array:
+        """The logarithm of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

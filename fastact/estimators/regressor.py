@@ -49,7 +49,7 @@ class MLPRegressor(RegressorMixin, BaseMLP, _LossSetting):  # type: ignore[misc]
     Examples
     --------
     >>> X = np.linspace(-3, 3, 50).reshape(-1, 1)
-    >>> model = MLPRegressor(activation="swish", solver="lbfgs", tol=1e-3, random_state=0)
+    >>> model = MLPRegressor(activation="sin", solver="lbfgs", random_state=0)
     >>> model.fit(X, np.sin(X[:, 0])).score(X, np.sin(X[:, 0])) > 0.99
     True
     """

@@ -124,7 +124,7 @@ class Fixed(ActivationLayer):
 class Learnable(ActivationLayer):
     """A catalogue activation whose parameter is learned: one value, or one per channel.
 
-    It starts from the activation's default, or from the value given to `with_params`.
+    It starts from the activation's default, or from the values given to `with_params`.
     """
 
     in_place = True
@@ -132,20 +132,19 @@ class Learnable(ActivationLayer):
     def __init__(self, function: str | fa.Activation, *, per_channel: bool = False):
         self.function = resolve(function)
         self.name = self.function.name
-        self.per_channel = per_channel
         if not getattr(self.function, "learnable", ()):
             choices = ", ".join(name for name, entry in fa.catalog.items() if entry.learnable)
             raise ValueError(
                 f"{self.name} has no parameter to learn; use Parametric({self.name!r}), "
                 f"or one of {choices}"
             )
+        self.per_channel = per_channel or any(map(np.ndim, self.function.defaults.values()))
 
     def _arguments(self) -> str:
         return f"{self.function!r}, per_channel={self.per_channel}"
 
     def gain(self) -> float:
-        start = {name: np.mean(self.function.defaults[name]) for name in self.function.learnable}
-        return variance_preserving_gain(partial(self.function, **start))
+        return variance_preserving_gain(self.function)
 
     def build(self, setup: Setup) -> Shape:
         shape = setup.input_shape[-1:] if self.per_channel else ()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fastact.nn.layer import Array, Setup, Shape
 
@@ -24,14 +25,16 @@ def initial_weights(init: Init, shape: Shape, fan_in: int, fan_out: int, setup: 
     return setup.rng.uniform(-limit, limit, shape)
 
 
-def variance_preserving_gain(function: Callable[[Array], Array]) -> float:
+def variance_preserving_gain(function: Callable[[Array], ArrayLike]) -> float:
     """1/√E[f(z)²] for a standard normal z, which carries unit variance from layer to layer.
 
     It is √2 for relu (He et al., "Delving Deep into Rectifiers") and 1 for selu (Klambauer et al.,
     "Self-Normalizing Neural Networks").
     """
     z = np.linspace(-8, 8, 1600)
-    mean_square = float(np.average(np.square(function(z)), weights=np.exp(-z * z / 2)))
+    # As a column, z broadcasts against a parameter that has a value for each channel.
+    squares = np.square(function(z[:, np.newaxis])).mean(axis=1)
+    mean_square = float(np.average(squares, weights=np.exp(-z * z / 2)))
     if not math.isfinite(mean_square):
         raise ValueError("an activation must be finite between -8 and 8")
     return 1 / max(math.sqrt(mean_square), 1 / _MAX_GAIN)

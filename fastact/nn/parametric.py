@@ -66,7 +66,8 @@ class Combined(ActivationLayer):
         return f"{self.functions}, per_channel={self.per_channel}"
 
     def gain(self) -> float:
-        return variance_preserving_gain(lambda z: np.mean([f(z) for f in self.functions], axis=0))
+        count = len(self.functions)
+        return variance_preserving_gain(lambda z: sum(f(z) for f in self.functions) / count)
 
     def build(self, setup: Setup) -> Shape:
         shape = setup.input_shape[-1:] if self.per_channel else ()

@@ -34,6 +34,11 @@ def test_learned_gradients(kind, function, input_shape, per_channel):
     assert {p.value.shape for p in layer.parameters.values()} == {(4,) if per_channel else ()}
 
 
+@pytest.mark.parametrize("kind", [nn.Fixed, nn.Learnable, nn.Parametric])
+def test_a_bound_parameter_may_differ_by_channel(kind):
+    assert_gradients([nn.Dense(3), kind(fa.elu.with_params(alpha=[0.1, 1, 2])), nn.Dense(2)])
+
+
 def test_combined_is_its_formula():
     layer = nn.Combined(["tanh", "sin"])
     network = nn.Network([layer], 1, dtype=np.float64)
