@@ -55,12 +55,12 @@ def extension(pyx: str, sources: list[str]) -> Extension:
     return Extension(
         pyx.removesuffix(".pyx").replace("/", "."),
         [pyx, *sources],
-        include_dirs=["src_c", np.get_include()],
+        include_dirs=["src_c", "fastact/include", np.get_include()],
         define_macros=[
             ("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"),
             ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),
         ],
-        depends=files("src_c", "*.h"),
+        depends=files("src_c", "*.h") + files("fastact/include", "*.h"),
     )
 
 

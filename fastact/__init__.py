@@ -7,6 +7,8 @@ array([0., 2.])
 `fa.catalog` lists the activations, and `help(fa.gelu)` describes one.
 """
 
+import typing
+
 try:
     from fastact._core import Form as _Form  # noqa: F401
 except ModuleNotFoundError as error:
@@ -20,6 +22,7 @@ except ModuleNotFoundError as error:
 from fastact import _settings, _threadpoolctl
 from fastact._settings import Info as Info
 from fastact._settings import __version__ as __version__
+from fastact._settings import get_include as get_include
 from fastact._settings import get_num_threads as get_num_threads
 from fastact._settings import info as info
 from fastact._settings import set_num_threads as set_num_threads
@@ -27,6 +30,16 @@ from fastact.activations import *  # noqa: F403
 from fastact.activations.base import Activation as Activation
 from fastact.activations.lookup import catalog as catalog
 from fastact.activations.lookup import get as get
+
+# Type checkers follow the imports above, and cannot follow a computed list.
+if not typing.TYPE_CHECKING:
+    __all__ = ["Activation", "Info", "catalog", "get", "get_include", "info"]
+    __all__ += ["get_num_threads", "set_num_threads"]
+    __all__ += [name for f in catalog.values() for name in (f.name, *f.aliases)]
+
+    def __dir__():
+        return [*__all__, "__version__"]
+
 
 _settings.apply_environment()
 _threadpoolctl.register_when_imported()

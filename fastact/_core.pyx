@@ -21,6 +21,7 @@ include "_ufuncs.pxi"
 include "_direct.pxi"
 include "_forms.pxi"
 include "_rows.pxi"
+include "_capi.pxi"
 
 
 def available_isas():

@@ -23,6 +23,11 @@ def info() -> Info:
     return Info(__version__, _core.get_isa(), _core.available_isas(), get_num_threads())
 
 
+def get_include() -> str:
+    """Return the folder of fastact.h, for extensions that call the kernels from C or Cython."""
+    return os.path.join(os.path.dirname(__file__), "include")
+
+
 def get_num_threads() -> int:
     """Return the most threads that one call may use, the caller's included."""
     return _core.get_num_threads()

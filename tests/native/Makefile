@@ -15,8 +15,10 @@ gcc_CC := gcc $(GCC_RELEASE)
 clang_CC := clang -O3
 # The one-lane code that MSVC gets, held to standard C.
 scalar_CC := gcc -O1 -DFA_SCALAR -Wvla -Wpointer-arith
-address_CC := clang -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
-thread_CC := clang -O1 -gline-tables-only -fsanitize=thread
+# With checks in every forced copy of a formula, one file would take minutes to compile.
+SANITIZED := clang -O1 -gline-tables-only -Dalways_inline=unused -Wno-pass-failed
+address_CC := $(SANITIZED) -fsanitize=address,undefined -fno-sanitize-recover=all
+thread_CC := $(SANITIZED) -fsanitize=thread
 aarch64_CC := aarch64-linux-gnu-gcc $(GCC_RELEASE)
 aarch64_LINK := -static
 # On Win64, gcc spills AVX registers with aligned moves to a stack that it has not aligned.
@@ -42,8 +44,10 @@ avx2-only: $(OUT)/gcc/driver
 aarch64: $(OUT)/aarch64/driver
 	qemu-aarch64 $< check neon
 
+# Wine's folder holds a link to /, so it stays out of the checkout and of tools that walk it.
 windows: $(OUT)/windows/driver.exe
-	WINEPREFIX=$(CURDIR)/$(OUT)/wine WINEDEBUG=-all wine $< check
+	export WINEPREFIX=$$(mktemp -d) WINEDEBUG=-all; trap 'wineserver -w; rm -r $$WINEPREFIX' EXIT; \
+	wine $< check
 
 define build
 $(OUT)/$1/driver $(OUT)/$1/driver.exe: $(SOURCES:%.c=$(OUT)/$1/%.o)

@@ -1,0 +1,148 @@
+"""Element-wise and gated forms keep what pandas, xarray, Dask and NumPy's subclasses carry."""
+
+import dask
+import dask.array as da
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from distributed import Client, LocalCluster
+
+import fastact as fa
+from tests.ulp import assert_same_bits
+
+
+def each_form(f):
+    """Every form that returns arrays, as a function of two containers."""
+    if f.kind == "gated":
+        return [f, lambda a, b: f.backward(a, b, b)[0], lambda a, b: f.backward(a, b, b)[1]]
+    forms = [lambda a, b: f(a), lambda a, b: f.derivative(a), f.backward]
+    return forms + [f.backward_from_output] if hasattr(f, "backward_from_output") else forms
+
+
+ACTIVATIONS = [f for f in fa.catalog.values() if f.kind != "rowwise"]
+ACTIVATIONS.append(fa.hard_tanh.with_params(lower=-0.25))
+
+
+@pytest.fixture(params=ACTIVATIONS, ids=repr)
+def forms(request):
+    return each_form(request.param)
+
+
+@pytest.fixture
+def pair(rng):
+    return rng.normal(0, 2, (2, 4, 3)).astype(np.float32)
+
+
+def test_pandas_keeps_labels(forms, pair):
+    def frame(values):
+        return pd.DataFrame(values, list("wxyz"), list("abc"))
+
+    a, b = map(frame, pair)
+    for form in forms:
+        expected = frame(form(*pair))
+        pd.testing.assert_frame_equal(form(a, b), expected, check_exact=True)
+        pd.testing.assert_series_equal(form(a["b"], b["b"]), expected["b"], check_exact=True)
+
+
+def test_pandas_aligns_by_label():
+    x, dy = pd.Series([1.0, -1.0], ["a", "b"]), pd.Series([10.0, 20.0], ["b", "a"])
+    assert fa.leaky_relu.backward(x, dy, 0.5).to_dict() == {"a": 20, "b": 5}
+
+
+def test_pandas_integers_and_missing_values():
+    assert fa.absolute(pd.Series([-1, 2])).dtype == np.float64
+    result = fa.relu(pd.Series([-1.5, None, 2.5], dtype="Float32"))
+    pd.testing.assert_series_equal(result, pd.Series([0, None, 2.5], dtype="Float32"))
+
+
+def test_xarray_keeps_dimensions_and_aligns_them(forms, pair):
+    def labelled(values):
+        return xr.DataArray(values, {"time": [1, 2, 4, 8], "unit": list("abc")})
+
+    a, b = map(labelled, pair)
+    for form in forms:
+        result = form(a, b.T)
+        xr.testing.assert_identical(result, labelled(form(*pair)))
+        assert result.dtype == np.float32
+
+
+def test_xarray_parameters_and_datasets(pair):
+    x = xr.DataArray(pair[0], dims=("channel", "time"))
+    alpha = xr.DataArray([0.1, 0.2, 0.3, 0.4], dims="channel")
+    assert_same_bits(fa.prelu(x, alpha).values, fa.prelu(pair[0], alpha.values[:, None]))
+    assert_same_bits(fa.gelu(xr.Dataset({"x": x}))["x"].values, fa.gelu(pair[0]))
+
+
+def refuse_to_compute(*args, **keywords):
+    raise AssertionError("a Dask array was computed")
+
+
+def test_dask_stays_lazy(forms, pair):
+    a, b = (da.from_array(values, chunks=2) for values in pair)
+    for form in forms:
+        with dask.config.set(scheduler=refuse_to_compute):
+            lazy = form(a, b)
+        assert (lazy.chunks, lazy.dtype) == (a.chunks, np.float32)
+        assert_same_bits(lazy.compute(scheduler="synchronous"), form(*pair))
+
+
+def test_dask_parameters_stay_lazy_too(pair):
+    x, alpha = da.from_array(pair[0], chunks=2), da.from_array(pair[1], chunks=2)
+    with dask.config.set(scheduler=refuse_to_compute):
+        lazy = fa.elu(x, alpha), fa.celu(x, 0.5), fa.celu(xr.DataArray(x), 0.5).data
+    expected = fa.elu(*pair), fa.celu(pair[0], 0.5), fa.celu(pair[0], 0.5)
+    assert_same_bits(np.array(dask.compute(*lazy, scheduler="synchronous")), np.array(expected))
+
+
+def test_dask_workers_in_another_process(pair):
+    a, b = (da.from_array(values, chunks=2) for values in pair)
+    bound = fa.elu.with_params(alpha=0.3)
+    forms = [form for f in (fa.absolute, fa.tanh, bound, fa.swiglu) for form in each_form(f)]
+    loopback = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    loopback["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+    with LocalCluster(n_workers=1, **loopback) as cluster, Client(cluster) as client:
+        results = dask.compute(*[form(a, b) for form in forms])
+        sent_whole = client.submit(bound.derivative, pair[0]).result()
+    assert_same_bits(np.array(results), np.array([form(*pair) for form in forms]))
+    assert_same_bits(sent_whole, bound.derivative(pair[0]))
+
+
+def test_masked_arrays_keep_their_masks(forms, pair):
+    hidden = pair[0] > 1
+    assert hidden.any()
+    for form in forms:
+        result = form(np.ma.array(pair[0], mask=hidden), pair[1])
+        assert np.array_equal(result.mask, hidden)
+        assert_same_bits(result.compressed(), form(*pair)[~hidden])
+
+
+def test_the_masks_of_two_operands_are_joined():
+    x, dy = np.ma.array([1.0, 2, 3], mask=[1, 0, 0]), np.ma.array([4.0, 5, 6], mask=[0, 1, 0])
+    assert fa.relu.backward(x, dy).tolist() == [None, None, 6]
+    assert fa.reglu(x, dy).tolist() == [None, None, 18]
+
+
+def test_memory_mapped_input(forms, pair, tmp_path):
+    np.save(tmp_path / "pair.npy", pair)
+    mapped = np.load(tmp_path / "pair.npy", mmap_mode="r")
+    for form in forms:
+        result = form(*mapped)
+        assert type(result) is type(np.tanh(mapped))
+        assert_same_bits(result, form(*pair))
+
+
+def test_a_memory_mapped_file_is_changed_in_place(rng, tmp_path):
+    x, path = rng.normal(size=(300, 400)), tmp_path / "x.npy"
+    np.save(path, x)
+    mapped = np.load(path, mmap_mode="r+")
+    assert fa.gelu(mapped, out=mapped) is mapped
+    fa.swiglu(mapped[:, :200], mapped[:, 200:], out=mapped[:, :200])
+    mapped.flush()
+    expected = fa.gelu(x)
+    expected[:, :200] = fa.swiglu(expected[:, :200], expected[:, 200:])
+    assert_same_bits(np.load(path), expected)
+
+    read_only = np.load(path, mmap_mode="r")
+    with pytest.raises(ValueError, match=r"gelu.*read-only"):
+        fa.gelu(x, out=read_only)
