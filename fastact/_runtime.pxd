@@ -17,23 +17,15 @@ cdef extern from "runtime/isa.h" nogil:
     ctypedef enum fa_isa:
         FA_ISA_COUNT
 
-    ctypedef struct fa_span:
-        void *operands[FA_MAX_OPERANDS]
-        size_t count
-        bint uniform_params
-        bint streaming
-
     ctypedef struct fa_kernel:
         const char *name
         int data_count
         int param_count
         int output_count
-        void (*run)(const fa_span *span) noexcept nogil
 
     ctypedef struct fa_target:
         const fa_kernel *kernels
         int kernel_count
-        size_t block
 
     size_t fa_itemsize(fa_dtype dtype)
     fa_dtype fa_arithmetic(fa_dtype dtype)

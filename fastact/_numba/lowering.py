@@ -189,9 +189,10 @@ class Call:
 
     def map_scalars(self) -> Any:
         values = [self.converted(self.entry(operand, ())).value for operand in self.inputs]
-        numbers = self.on_stack(values)
+        numbers = self.on_stack([*values, values[0]])
         self.call_c("map_scalars", ir.VoidType(), numbers)
-        return self.builder.load(self.builder.bitcast(numbers, values[0].type.as_pointer()))
+        typed = self.builder.bitcast(numbers, values[0].type.as_pointer())
+        return self.builder.load(self.builder.gep(typed, [WORD(len(values))]))
 
 
 @lower_getattr_generic(FormType)

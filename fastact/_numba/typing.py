@@ -16,10 +16,13 @@ from numba.np.numpy_support import as_dtype, from_dtype
 from fastact._core import Form, SummedForm, promote
 from fastact.activations.base import Activation
 from fastact.activations.forms import Method
+from fastact.activations.rowwise_forms import RowMethod
+
+AnyForm = Activation | Method | RowMethod
 
 
-def owner_of(form: Activation | Method) -> Activation:
-    return form.__self__ if isinstance(form, Method) else form
+def owner_of(form: AnyForm) -> Activation:
+    return form if isinstance(form, Activation) else form.__self__
 
 
 def label_of(form: Any) -> str:
@@ -78,7 +81,7 @@ def result_type(label: str, inputs: Sequence[Any], dtype: types.Type, out: Any) 
 class FormType(types.Callable, types.Dummy):
     """One type for each form and each value of its bound parameters, which become constants."""
 
-    def __init__(self, form: Activation | Method) -> None:
+    def __init__(self, form: AnyForm) -> None:
         self.form = form
         values = map(np.asarray, owner_of(form).defaults.values())
         self._key = label_of(form), *((v.dtype.str, v.shape, v.tobytes()) for v in values)
@@ -123,7 +126,8 @@ register_model(FormType)(models.OpaqueModel)
 
 @typeof_impl.register(Activation)
 @typeof_impl.register(Method)
-def typeof_form(form: Activation | Method, context: object) -> FormType:
+@typeof_impl.register(RowMethod)
+def typeof_form(form: AnyForm, context: object) -> FormType:
     return FormType(form)
 
 
@@ -138,4 +142,4 @@ class FormAttributes(AttributeTemplate):
 
     def generic_resolve(self, form_type: FormType, name: str) -> FormType | None:
         method = getattr(form_type.form, name, None)
-        return FormType(method) if isinstance(method, Method) else None
+        return FormType(method) if isinstance(method, Method | RowMethod) else None

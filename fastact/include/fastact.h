@@ -32,7 +32,7 @@ typedef struct {
 typedef struct fastact_kernel {
     fastact_status (*run)(const struct fastact_kernel *, fastact_dtype, size_t, size_t,
                           const fastact_array *, int);
-    int index;
+    int index, data_count, param_count, row_wise;
     double params[8];
 } fastact_kernel;
 

@@ -60,14 +60,22 @@ def test_gated_units_and_bound_parameters(user, isa, arrays):
         assert_same_bits(out, form(x, dy))
 
 
-FORMS = [fa.celu.with_params(0.3).backward]
+@pytest.mark.parametrize("f", [fa.softmax.with_params(scale=0.3), fa.log_softmax, fa.sparsemax])
+def test_row_wise_forms(user, f, arrays):
+    x, dy, out = arrays
+    user.apply(f, x, out)
+    assert_same_bits(out, f(x))
+    user.apply2(f.backward, x, dy, out)
+    assert_same_bits(out, f.backward(x, dy))
+    user.run(f, user.DTYPES["float64"], x.T, out.T)
+    assert_same_bits(out, f(x, axis=0))
 
 
-@pytest.mark.parametrize("form", FORMS, ids=repr)
+@pytest.mark.parametrize("form", [fa.celu.with_params(0.3).backward, fa.softmax.backward], ids=repr)
 def test_strides_and_overlap_in_every_dtype(user, form, dtype, rng):
     memory = rng.normal(size=(40, 90)).astype(dtype)
     x, dy, out = memory[:-1, ::-2], np.broadcast_to(memory[5, :45], (39, 45)), memory[1:, 10:55]
-    expected = form(x, dy, out=memory.copy()[1:, 10:55])
+    expected = form(x.copy(), dy.copy())
     user.run(form, user.DTYPES[str(dtype)], x, dy, out)
     assert_same_bits(out, expected)
 
@@ -87,6 +95,10 @@ def test_large_and_empty_arrays(user, set_threads, rng):
         (np.tanh, TypeError, "cannot call"),
         ("gelu", TypeError, "cannot call"),
         (fa.prelu.param_grads, TypeError, "cannot call"),
+        (fa.logsumexp.backward, TypeError, "cannot call"),
+        (fa.softmax_cross_entropy, TypeError, "cannot call"),
+        (fa.softmax.with_params(axis=0), TypeError, "softmax: .* axis=-1"),
+        (fa.softmax.with_params(mask=[True, False]), TypeError, "softmax: .* no mask"),
         (fa.prelu.with_params([0.1, 0.2]), TypeError, "prelu: alpha must be a scalar"),
         (fa.celu.with_params(1e-60), ValueError, "celu: alpha must be finite and not 0"),
         (fa.gelu.backward, ValueError, "another number of arrays"),

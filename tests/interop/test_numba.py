@@ -178,7 +178,7 @@ def test_temporaries_are_freed():
         (lambda x: fa.gelu(x * 1j), "gelu: x must be"),
         (lambda x: fa.gelu(x, out=np.empty(3, np.float32)), "gelu: out must be"),
         (lambda x: fa.gelu(x, out=np.broadcast_to(x, (3,))), "gelu: out must be a writable"),
-        (lambda x: fa.glu(x), "glu cannot be called in Numba"),
+        (lambda x: fa.softmax.backward(x, x), "softmax.backward cannot be called in Numba"),
         (lambda x: fa.prelu.param_grads(x, x), "param_grads cannot be called in Numba"),
     ],
 )

@@ -103,9 +103,9 @@ layout random_layout(random_bits *random, bool may_broadcast) {
     return l;
 }
 
-array new_array(fa_dtype dtype, shape shape, layout layout) {
-    array a = {.dtype = dtype, .shape = shape, .block_size = fa_itemsize(dtype)};
-    size_t unit = fa_itemsize(dtype), first = 0;
+array new_integers(size_t itemsize, shape shape, layout layout) {
+    array a = {.shape = shape, .block_size = itemsize, .itemsize = itemsize};
+    size_t unit = itemsize, first = 0;
     for (int k = 0; k < AXES && size_of(shape); k++) {
         int axis = (layout.innermost + AXES - k) % AXES, step = layout.steps[axis];
         size_t stride = unit * abs(step), reach = stride * (shape.lengths[axis] - 1);
@@ -117,6 +117,12 @@ array new_array(fa_dtype dtype, shape shape, layout layout) {
     a.block = memset(allocate(a.block_size), UNWRITTEN, a.block_size);
     /* An empty array points past its block, so that any access is an overrun. */
     a.data = a.block + (size_of(shape) ? first : a.block_size);
+    return a;
+}
+
+array new_array(fa_dtype dtype, shape shape, layout layout) {
+    array a = new_integers(fa_itemsize(dtype), shape, layout);
+    a.dtype = dtype;
     return a;
 }
 

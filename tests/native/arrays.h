@@ -38,7 +38,7 @@ layout random_layout(random_bits *random, bool may_broadcast);
 
 typedef struct {
     char *block, *data;
-    size_t block_size;
+    size_t block_size, itemsize;
     fa_dtype dtype;
     shape shape;
     ptrdiff_t strides[AXES];
@@ -46,6 +46,7 @@ typedef struct {
 
 INLINE size_t size_of(shape s) { return s.lengths[0] * s.lengths[1] * s.lengths[2]; }
 array new_array(fa_dtype dtype, shape shape, layout layout);
+array new_integers(size_t itemsize, shape shape, layout layout);
 void fill_between(const array *a, random_bits *random, double low, double high);
 /* By its place in C order. */
 char *element(const array *a, size_t index);

@@ -25,6 +25,24 @@ static void check_tails(random_bits *random, int kernel, fa_dtype dtype) {
     }
 }
 
+static void check_short_calls(random_bits *random, int index, fa_dtype dtype) {
+    const fa_kernel *kernel = kernel_at(index);
+    layout layouts[FA_MAX_OPERANDS];
+    for (int k = 0; k < FA_MAX_OPERANDS; k++) layouts[k] = CONTIGUOUS;
+    for (int k = 0; k < kernel->param_count; k++) layouts[kernel->data_count + k] = SCALAR;
+    for (size_t length = 0; length <= fa_get_target(dtype)->block + 1; length++) {
+        call c = new_call(random, index, dtype, (shape){{1, 1, length}}, layouts);
+        call flat = flatten_call(&c, MARGIN);
+        void *operands[FA_MAX_OPERANDS];
+        for (int k = 0; k < c.operand_count; k++) operands[k] = c.operands[k].block;
+        fa_map_short(index, dtype, length, operands);
+        run_call(&flat);
+        expect_same_outputs(&c, &flat, "short call");
+        free_call(&flat);
+        free_call(&c);
+    }
+}
+
 static void check_in_place(random_bits *random, int kernel, fa_dtype dtype) {
     call c = new_call(random, kernel, dtype, (shape){{1, 1, 150}}, NULL);
     call flat = flatten_call(&c, MARGIN);
@@ -116,6 +134,7 @@ void check_elementwise(void) {
     for (int kernel = 0; kernel < kernel_count(); kernel++) {
         EACH_DTYPE(dtype) {
             check_tails(&random, kernel, dtype);
+            if (dtype >= FA_FLOAT32) check_short_calls(&random, kernel, dtype);
             check_in_place(&random, kernel, dtype);
             check_layouts(&random, kernel, dtype);
             check_parameters(&random, kernel, dtype);

@@ -95,6 +95,7 @@ static void check(const char *expected_fastest) {
         fa_set_isa(isa);
         check_elementwise();
         check_sums();
+        check_rows();
         check_float_mode();
         check_threaded_calls();
         if (fastest) check_pool();

@@ -1,0 +1,66 @@
+"""Every example in the manual and in the docstrings runs as written."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+
+import fastact as fa
+
+ROOT = Path(__file__).parents[1]
+
+
+def code_blocks(page, language):
+    """Each block is padded, so that its line numbers are the page's."""
+    text = page.read_text(encoding="utf-8")
+    for block in re.finditer(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        yield "\n" * text.count("\n", 0, block.start(1)) + block[1]
+
+
+PAGES = [
+    page
+    for page in (*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")))
+    if any(code_blocks(page, "python"))
+]
+MODULES = ["fastact"] + [
+    module.name
+    for module in pkgutil.walk_packages(fa.__path__, "fastact.")
+    if module.name != "fastact.__main__"
+]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_blocks_of_a_page_run_in_order(page, tmp_path, monkeypatch, set_threads):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "Agg")
+    # A checkout that is merely on the path has no entry point for Numba.
+    importlib.import_module("fastact._numba").init()
+    namespace = {"__name__": "__main__"}
+    for block in code_blocks(page, "python"):
+        exec(compile(block, page, "exec"), namespace)
+
+
+def assert_examples_pass(examples):
+    runner, report = doctest.DocTestRunner(verbose=False), []
+    for example in examples:
+        runner.run(example, out=report.append)
+    assert not report, "".join(report)
+
+
+@pytest.mark.parametrize("name", fa.catalog)
+def test_each_activation_has_a_true_example(name):
+    names = {public: getattr(fa, public) for public in fa.__all__}
+    test = doctest.DocTestParser().get_doctest(fa.catalog[name].__doc__, names, name, None, None)
+    assert test.examples
+    assert_examples_pass([test])
+
+
+def test_the_examples_in_other_docstrings():
+    finder = doctest.DocTestFinder()
+    tests = [test for name in MODULES for test in finder.find(importlib.import_module(name))]
+    tests = [test for test in tests if test.examples]
+    assert len(tests) > 1
+    assert_examples_pass(tests)
