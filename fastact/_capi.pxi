@@ -99,6 +99,7 @@ cdef capi.Status run_bound(const BoundKernel *bound, capi.DType dtype, size_t ro
                            const capi.Array *arrays, int array_count) noexcept nogil:
     cdef Call call
     cdef c.fa_row_options options
+    cdef capi.Array scalar
     cdef int k, input_count = bound.data_count + bound.param_count
     if <unsigned>dtype >= DTYPE_COUNT:
         return capi.WRONG_DTYPE
@@ -122,7 +123,8 @@ cdef capi.Status run_bound(const BoundKernel *bound, capi.DType dtype, size_t ro
             call.scalars[k].wide = bound.params[k]
         else:
             call.scalars[k].single = <float>bound.params[k]
-        point_at_matrix(&call.job.operands[bound.data_count + k], capi.Array(&call.scalars[k], 0, 0))
+        scalar = capi.Array(&call.scalars[k], 0, 0)
+        point_at_matrix(&call.job.operands[bound.data_count + k], scalar)
     k = <int>c.FA_ROW_OUT if bound.row_wise else input_count
     point_at_matrix(&call.job.operands[k], arrays[bound.data_count])
     if run_with_overlap(

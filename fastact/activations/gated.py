@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import operator
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
@@ -88,6 +88,10 @@ _BOUND_AXIS: Any = object()
 
 class Glu(Activation):
     kind = "rowwise"
+
+    if TYPE_CHECKING:
+
+        def with_params(self, axis: int = -1) -> Self: ...
 
     def __call__(self, x: ArrayLike, axis: int = _BOUND_AXIS, *, out: Any = None) -> Any:
         value, gate = self._halves("glu", _unmasked("glu", x), axis)

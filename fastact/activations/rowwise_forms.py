@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, SupportsIndex, TypeAlias
 
 from fastact._core import RowForm
 from fastact.activations.base import Activation, Definition, Frozen
@@ -111,6 +111,10 @@ class Softmax(RowWise):
 
     if TYPE_CHECKING:
 
+        def with_params(
+            self, axis: Axes = -1, scale: ArrayLike = 1, mask: ArrayLike | None = None
+        ) -> Self: ...
+
         def __call__(
             self,
             x: ArrayLike,
@@ -155,6 +159,8 @@ class LogSumExp(RowWise):
 
     if TYPE_CHECKING:
 
+        def with_params(self, axis: Axes = None, keepdims: bool = False) -> Self: ...
+
         def __call__(
             self, x: ArrayLike, axis: Axes = None, *, keepdims: bool = False, out: Any = None
         ) -> Any: ...
@@ -172,6 +178,8 @@ class LogSumExp(RowWise):
 
 class Sparsemax(RowWise):
     if TYPE_CHECKING:
+
+        def with_params(self, axis: Axes = -1) -> Self: ...
 
         def __call__(self, x: ArrayLike, axis: Axes = -1, *, out: Any = None) -> Any: ...
 
@@ -197,6 +205,8 @@ class CrossEntropy(RowWise):
     }
 
     if TYPE_CHECKING:
+
+        def with_params(self, axis: Axis = -1, ignore_index: int | None = None) -> Self: ...
 
         def __call__(
             self,

@@ -17,7 +17,7 @@ def each_form(f):
     if f.kind == "gated":
         return [f, lambda a, b: f.backward(a, b, b)[0], lambda a, b: f.backward(a, b, b)[1]]
     forms = [lambda a, b: f(a), lambda a, b: f.derivative(a), f.backward]
-    return forms + [f.backward_from_output] if hasattr(f, "backward_from_output") else forms
+    return [*forms, f.backward_from_output] if hasattr(f, "backward_from_output") else forms
 
 
 ACTIVATIONS = [f for f in fa.catalog.values() if f.kind != "rowwise"]

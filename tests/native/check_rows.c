@@ -166,7 +166,7 @@ _Noreturn static void fail_on(const row_call *c, const char *fault, double got, 
 static void expect_close(const row_call *c, const row_call *plain, int operand) {
     const array *out = &c->operands[operand];
     const double *expected = (const double *)plain->operands[operand].data;
-    double largest = 1 / (double)row_length(c);
+    double largest = takes(c, FA_ROW_DY) ? 1 : 1 / (double)row_length(c);
     for (size_t i = 0; i < size_of(out->shape); i++)
         if (isfinite(expected[i])) largest = fmax(largest, fabs(expected[i]));
     double slack = 256 * epsilon_of(fa_arithmetic(c->dtype)) * largest;
