@@ -71,13 +71,13 @@ def show(result: Result) -> None:
         [
             cell.label,
             *(f"{cell.times[name]:.3f}" if name in cell.times else "" for name in names),
-            f"{result.ratio(cell):.2f}",
+            result.ratio_text(cell),
             "missed" if result.misses(cell) else "",
         ]
         for cell in result.cells
     ]
     print_table(["", *names, row.ratio_name, ""], lines)
-    worst = f"{result.ratio(result.worst):.2f} ({result.worst.label})"
+    worst = f"{result.ratio_text(result.worst)} ({result.worst.label})"
     print(f"mean {result.mean:.2f}, worst {worst}; target {row.target}: {result.verdict}")
     sys.stdout.flush()
 

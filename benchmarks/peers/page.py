@@ -45,8 +45,7 @@ def _table(header: list[str], lines: list[list[str]]) -> str:
 
 
 def _ratio(result: Result, cell: Cell) -> str:
-    ratio = result.ratio(cell)
-    text = f"{ratio:.2f}" if ratio >= 0.1 else f"{ratio:.3f}"
+    text = result.ratio_text(cell)
     return f"**{text}**" if result.misses(cell) else text
 
 

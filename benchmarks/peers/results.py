@@ -53,6 +53,12 @@ class Result:
             return False
         return self.ratio(cell) > cell.limit if self.is_cost else self.ratio(cell) < cell.limit
 
+    def ratio_text(self, cell: Cell) -> str:
+        """Two decimals, or three where two would hide a narrow miss or a small share."""
+        ratio = self.ratio(cell)
+        is_narrow = self.misses(cell) and round(ratio, 2) == round(cell.limit or 0, 2)
+        return f"{ratio:.3f}" if is_narrow or ratio < 0.1 else f"{ratio:.2f}"
+
     @property
     def judged(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.limit is not None]

@@ -29,6 +29,11 @@ def test_a_cost_misses_above_its_limit():
     assert result.worst == SLOW
 
 
+def test_a_narrow_miss_is_not_rounded_up_to_its_limit():
+    cell = Cell("gelu", "", {"fastact": 1, "JAX": 1.197}, 1.2)
+    assert result_of("float32", cell).ratio_text(cell) == "1.197"
+
+
 def test_the_page_shows_losses_and_what_was_not_measured(tmp_path, monkeypatch):
     monkeypatch.setattr(results, "FOLDER", tmp_path / "results")
     result_of("float32", FAST, SLOW, mean_target=2.5).save()
