@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import fastact as fa
+from tests.manual import ROOT, code_blocks
 from tests.ulp import assert_same_bits
 
 SETUP = """
@@ -27,6 +28,8 @@ setup(ext_modules=cythonize([extension]))
 def user(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extension")
     shutil.copy(Path(__file__).with_name("user_extension.pyx"), folder)
+    for language, name in (("cython", "manual.pxi"), ("c", "manual.h")):
+        (folder / name).write_text("".join(code_blocks(ROOT / "docs" / "compiled.md", language)))
     # Cython looks for capi.pxd on sys.path, where an editable install puts nothing.
     environment = {"PYTHONPATH": str(Path(fa.__file__).parents[1]), "CFLAGS": "-O0 -g0"}
     command = [sys.executable, "-c", SETUP, "-q", "build_ext", "--inplace"]
@@ -78,6 +81,14 @@ def test_strides_and_overlap_in_every_dtype(user, form, dtype, rng):
     expected = form(x.copy(), dy.copy())
     user.run(form, user.DTYPES[str(dtype)], x, dy, out)
     assert_same_bits(out, expected)
+
+
+def test_the_examples_of_the_manual(user, arrays):
+    x = arrays[0].astype(np.float32)
+    expected = fa.tanh(fa.softmax(fa.gelu(x), scale=0.125))
+    user.gelu_then_softmax(x)
+    user.apply_from_c(fa.tanh, x.ravel())
+    assert_same_bits(x, expected)
 
 
 def test_large_and_empty_arrays(user, set_threads, rng):

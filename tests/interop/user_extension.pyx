@@ -4,6 +4,16 @@ cimport cython
 
 from fastact cimport capi
 
+# The test copies these two from docs/compiled.md.
+include "manual.pxi"
+
+cdef extern from "manual.h":
+    int apply_in_place(object form, float *x, size_t count) except -1
+
+
+def apply_from_c(form, float[::1] x):
+    apply_in_place(form, &x[0], len(x))
+
 
 def apply(form, const cython.floating[:, ::1] x, cython.floating[:, ::1] out):
     cdef capi.Kernel kernel = capi.bind(form)
