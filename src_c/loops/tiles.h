@@ -6,12 +6,27 @@
 
 INLINE void copy_strided(void *to, ptrdiff_t to_stride, const void *from, ptrdiff_t from_stride,
                          size_t count, size_t itemsize) {
-    if (to_stride == (ptrdiff_t)itemsize && from_stride == (ptrdiff_t)itemsize) {
-        memcpy(to, from, count * itemsize);
+    const size_t vector = sizeof(vec), bytes = count * itemsize;
+    if (to_stride == (ptrdiff_t)itemsize && from_stride == (ptrdiff_t)itemsize && bytes >= vector) {
+        /* The last vector overlaps the one before. Calling memcpy costs more than a short row. */
+        for (size_t at = 0; at < bytes; at += vector) {
+            size_t start = smaller(at, bytes - vector);
+            memcpy((char *)to + start, (const char *)from + start, vector);
+        }
         return;
     }
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
-        memcpy((char *)to + i * to_stride, (const char *)from + i * from_stride, itemsize);
+    ptrdiff_t i = 0;
+    for (; i + 4 <= (ptrdiff_t)count; i += 4) {
+        UNROLLED for (int k = 0; k < 4; k++) {
+            memcpy((char *)to + (i + k) * to_stride, (const char *)from + (i + k) * from_stride,
+                   itemsize);
+        }
+    }
+    UNROLLED for (int k = 0; k < 3; k++) {
+        if (i + k < (ptrdiff_t)count)
+            memcpy((char *)to + (i + k) * to_stride, (const char *)from + (i + k) * from_stride,
+                   itemsize);
+    }
 }
 
 #if PRECISION == 32
@@ -58,8 +73,8 @@ INLINE void write_halves(char *to, ptrdiff_t stride, const real *tile, size_t co
 #endif
 
 /* May write up to a vector past the run's end in the tile. */
-UNUSED static void read_tile(void *tile, const char *from, ptrdiff_t stride, size_t count,
-                             UNUSED fa_dtype dtype) {
+INLINE void read_tile(void *tile, const char *from, ptrdiff_t stride, size_t count,
+                      UNUSED fa_dtype dtype) {
 #if PRECISION == 32
     if (dtype == FA_FLOAT16)
         read_halves(tile, from, stride, count, FA_FLOAT16);
@@ -74,8 +89,8 @@ UNUSED static void read_tile(void *tile, const char *from, ptrdiff_t stride, siz
         copy_strided(tile, sizeof(real), from, stride, count, sizeof(real));
 }
 
-UNUSED static void write_tile(char *to, ptrdiff_t stride, const void *tile, size_t count,
-                              UNUSED fa_dtype dtype) {
+INLINE void write_tile(char *to, ptrdiff_t stride, const void *tile, size_t count,
+                       UNUSED fa_dtype dtype) {
 #if PRECISION == 32
     if (dtype == FA_FLOAT16)
         write_halves(to, stride, tile, count, FA_FLOAT16);
@@ -84,6 +99,20 @@ UNUSED static void write_tile(char *to, ptrdiff_t stride, const void *tile, size
     else
 #endif
         copy_strided(to, stride, tile, sizeof(real), count, sizeof(real));
+}
+
+UNUSED static void read_patch(void *tile, const fa_patch *from) {
+    const fa_patch p = *from;
+    for (size_t row = 0; row < p.rows; row++)
+        read_tile((real *)tile + row * p.length, p.data + (ptrdiff_t)row * p.row_stride, p.stride,
+                  p.length, p.dtype);
+}
+
+UNUSED static void write_patch(const fa_patch *to, const void *tile) {
+    const fa_patch p = *to;
+    for (size_t row = 0; row < p.rows; row++)
+        write_tile(p.data + (ptrdiff_t)row * p.row_stride, p.stride,
+                   (const real *)tile + row * p.length, p.length, p.dtype);
 }
 
 #endif

@@ -65,16 +65,33 @@ INLINE void cursor_start(cursor *at, const layout *layout, size_t position) {
 
 INLINE size_t left_in_row(const cursor *at) { return at->layout->shape[0] - at->index[0]; }
 
-/* By at most what is left in the row. */
-INLINE void advance(cursor *at, size_t count) {
+/* Along one axis, by at most what is left of it. */
+INLINE void advance_along(cursor *at, int axis, size_t count) {
     const layout *layout = at->layout;
-    for (int axis = 0; axis < layout->ndim; axis++, count = 1) {
+    for (; axis < layout->ndim; axis++, count = 1) {
         at->index[axis] += count;
         at->offset += (ptrdiff_t)count * layout->strides[axis];
         if (at->index[axis] < layout->shape[axis]) return;
         at->offset -= (ptrdiff_t)at->index[axis] * layout->strides[axis];
         at->index[axis] = 0;
     }
+}
+
+INLINE void advance(cursor *at, size_t count) { advance_along(at, 0, count); }
+
+/* Takes as much of the next `count` elements as one patch can hold: whole rows, or part of one. */
+INLINE fa_patch take_patch(cursor *at, char *data, fa_dtype dtype, size_t count) {
+    const layout *l = at->layout;
+    fa_patch patch = {data + at->offset, dtype, smaller(count, left_in_row(at)), 1,
+                      l->strides[0],     0};
+    if (l->ndim > 1 && patch.length == l->shape[0]) {
+        patch.rows = smaller(count / patch.length, l->shape[1] - at->index[1]);
+        patch.row_stride = l->strides[1];
+        advance_along(at, 1, patch.rows);
+    } else {
+        advance(at, patch.length);
+    }
+    return patch;
 }
 
 #endif

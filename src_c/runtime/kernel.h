@@ -43,13 +43,20 @@ typedef struct {
 #define FA_TILE_SLACK 64
 #define FA_MAX_BLOCK_BYTES 256
 
+/* Part of an array, with strides in bytes. In a tile its rows follow one another. */
+typedef struct {
+    char *data;
+    fa_dtype dtype;
+    size_t length, rows;
+    ptrdiff_t stride, row_stride;
+} fa_patch;
+
 typedef struct {
     const fa_kernel *kernels; /* in the same order on every target */
     int kernel_count;
     size_t block;
-    /* Strides are in bytes. */
-    void (*read)(void *tile, const char *from, ptrdiff_t stride, size_t count, fa_dtype dtype);
-    void (*write)(char *to, ptrdiff_t stride, const void *tile, size_t count, fa_dtype dtype);
+    void (*read)(void *tile, const fa_patch *from);
+    void (*write)(const fa_patch *to, const void *tile);
     /* Adds tile[i] to total i * step, and spoils the tile. */
     void (*accumulate)(fa_totals totals, ptrdiff_t step, void *tile, size_t count);
     /* Adds up the tile's entries that lie a period apart, leaving the first period of them. */

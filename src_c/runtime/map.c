@@ -57,9 +57,13 @@ static size_t period_of(const layout *l) {
     return period;
 }
 
-/* Going row by row pays when a row is longer than the tile that would gather several. */
+static bool has_whole_blocks(const plan *p, const layout *l) {
+    return (l->shape[0] & (p->target->block - 1)) == 0;
+}
+
+/* Whether going row by row beats gathering a tile. Crossing a row's end within a block is dear. */
 static bool has_long_rows(const plan *p, const layout *l) {
-    return l->ndim == 1 || l->shape[0] >= p->tile_length;
+    return l->ndim == 1 || l->shape[0] >= p->tile_length / (has_whole_blocks(p, l) ? 4 : 1);
 }
 
 static void choose_access(plan *p) {
@@ -111,17 +115,17 @@ static void make_plan(plan *p, const fa_job *job, size_t total_count) {
 
 static void gather(const plan *p, const route *r, cursor *at, char *tile, size_t count) {
     for (size_t run; count; count -= run, tile += run * p->real_size) {
-        run = smaller(count, left_in_row(at));
-        p->target->read(tile, r->data + at->offset, r->layout.strides[0], run, r->dtype);
-        advance(at, run);
+        fa_patch patch = take_patch(at, r->data, r->dtype, count);
+        p->target->read(tile, &patch);
+        run = patch.rows * patch.length;
     }
 }
 
 static void scatter(const plan *p, const route *r, cursor *at, const char *tile, size_t count) {
     for (size_t run; count; count -= run, tile += run * p->real_size) {
-        run = smaller(count, left_in_row(at));
-        p->target->write(r->data + at->offset, r->layout.strides[0], tile, run, r->dtype);
-        advance(at, run);
+        fa_patch patch = take_patch(at, r->data, r->dtype, count);
+        p->target->write(&patch, tile);
+        run = patch.rows * patch.length;
     }
 }
 
@@ -261,10 +265,17 @@ void fa_map(const fa_job *job) {
     if (p.total == 0) return;
     const route *out = &p.routes[p.input_count];
     if (out->access == IN_PLACE && p.total >= 4 * p.tile_length) {
-        /* NumPy aligns to 16 bytes, and stores that straddle cache lines are slow. */
-        p.head = (0 - (uintptr_t)out->data) % CACHE_LINE / fa_itemsize(out->dtype);
         p.streaming = out->dtype >= FA_FLOAT32 && p.total * p.real_size >= STREAMING_BYTES;
-        for (int k = 0; k < p.input_count; k++) p.streaming &= p.routes[k].data != out->data;
+        /* NumPy aligns to 16 bytes, and stores that straddle cache lines are slow. */
+        bool align = true;
+        for (int k = 0; k < p.operand_count; k++) {
+            const route *r = &p.routes[k];
+            if (k < p.input_count) p.streaming &= r->data != out->data;
+            align &= r->access != IN_PLACE || r->layout.shape[0] >= 4 * p.tile_length ||
+                     !has_whole_blocks(&p, &r->layout);
+        }
+        if (align || p.streaming)
+            p.head = (0 - (uintptr_t)out->data) % CACHE_LINE / fa_itemsize(out->dtype);
     }
     size_t shortest = fastact_get_num_threads() > 1 ? MIN_TASK_ELEMENTS : p.total;
     fa_parallel_for(split_into_tasks(&p, shortest, MAX_MAP_TASKS), run_task, &p);
@@ -297,8 +308,9 @@ static void write_totals(void *context, size_t unused) {
             else
                 tile.singles[i] = (float)sum;
         }
-        p->target->write(out->data + first * itemsize, (ptrdiff_t)itemsize, &tile, count,
-                         out->dtype);
+        fa_patch patch = {out->data + first * itemsize, out->dtype, count, 1,
+                          (ptrdiff_t)itemsize,          0};
+        p->target->write(&patch, &tile);
     }
 }
 

@@ -29,7 +29,7 @@ ALL_KERNELS(DEFINE_KERNEL)
 static const fa_kernel KERNELS[] = {ALL_KERNELS(KERNEL_ROW)};
 
 const fa_target JOIN(JOIN(fa_, ISA), JOIN(_, PRECISION)) = {
-    KERNELS, COUNT_OF(KERNELS), BLOCK, read_tile, write_tile, accumulate_tile, fold_tile,
+    KERNELS, COUNT_OF(KERNELS), BLOCK, read_patch, write_patch, accumulate_tile, fold_tile,
 };
 
 END_TARGET
