@@ -132,8 +132,8 @@ INLINE vec mish_derivative(vec x) {
 }
 
 #define SELF_GATED_KERNELS(X)                                                                      \
-    TUNED_ACTIVATION(X, gelu, 0, SMOOTH, KEEPS_TINY)                                               \
-    GATED(X, geglu, gelu, SMOOTH)                                                                  \
+    TUNED_ACTIVATION(X, gelu, 0, SMOOTH, KEEPS_TINY | IN_PAIRS)                                    \
+    TUNED_GATED(X, geglu, gelu, SMOOTH, IN_PAIRS)                                                  \
     TUNED_ACTIVATION(X, gelu_tanh, 0, SMOOTH, KEEPS_TINY)                                          \
     GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
     TUNED_ACTIVATION(X, hytana, 0, SMOOTH, KEEPS_TINY)                                             \

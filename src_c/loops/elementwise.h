@@ -7,13 +7,16 @@
 
 #define BLOCK (UNROLL * LANES)
 _Static_assert(BLOCK * sizeof(real) <= FA_MAX_BLOCK_BYTES, "a block must fit its buffer");
-#define PREFETCH_BYTES 2048
+#define PREFETCH_BYTES 4096
 #define LINE_BYTES 64
 
 enum {
     NO_TRAITS = 0,
     HAS_UNIT_LOOP = 1, /* the statement is faster where `kind` is UNIT_PARAMS */
     KEEPS_TINY = 2,    /* a subnormal x gives a subnormal result, so it may be read as zero */
+    /* Its tables leave registers for two vectors at a time. Spills would queue behind the stores
+     * that miss the cache, which costs large arrays half their speed. */
+    IN_PAIRS = 4,
 };
 
 /* Converting in the loop saves two passes over a tile. It is worth its code in the forms of one
@@ -27,6 +30,7 @@ typedef struct {
     int data_count, param_count, output_count;
     param_kind kind;
     fa_dtype data_dtype, output_dtype;
+    size_t data_size;
     bool streaming;
     real *operands[FA_MAX_OPERANDS];
     vec uniform[FA_MAX_PARAMS];
@@ -47,6 +51,7 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     s->param_count = param_count;
     s->output_count = output_count;
     s->kind = kind;
+    s->data_size = fa_itemsize(span->data_dtype);
     s->data_dtype = span->data_dtype;
     s->output_dtype = span->output_dtype;
     s->streaming = span->streaming;
@@ -85,7 +90,8 @@ INLINE void load_other_inputs(const loop_state *s, size_t at, vec *in, vec *para
 INLINE void prefetch_data(const loop_state *s, size_t at) {
     UNROLLED for (int k = 0; k < s->data_count; k++) {
         UNROLLED for (size_t line = 0; line < BLOCK * sizeof(real); line += LINE_BYTES) {
-            prefetch((uintptr_t)(s->operands[k] + at) + PREFETCH_BYTES + line);
+            size_t offset = at * (CONVERTS_HALVES(s->data_count) ? s->data_size : sizeof(real));
+            prefetch((uintptr_t)s->operands[k] + offset + PREFETCH_BYTES + line);
         }
     }
 }
@@ -103,7 +109,6 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
     }
 #endif
     if (s->streaming) {
-        prefetch_data(s, at);
         UNROLLED for (int k = 0; k < s->output_count; k++) {
             EACH_VECTOR store_streaming(outputs[k] + at + u * LANES, results[u][k]);
         }
@@ -121,10 +126,12 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
         for (size_t at = 0, count = span->count; at < count; at += BLOCK) {                        \
             vec first[UNROLL], results[UNROLL][FA_MAX_OUTPUTS];                                    \
             load_first_data(&state, at, first);                                                    \
+            prefetch_data(&state, at);                                                             \
             EACH_VECTOR {                                                                          \
                 vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS], *out = results[u];         \
                 load_other_inputs(&state, at + u * LANES, in, param);                              \
                 __VA_ARGS__;                                                                       \
+                if ((traits) & IN_PAIRS && HAS_TABLES && u % 2) SCHEDULING_BARRIER;                \
             }                                                                                      \
             store_outputs(&state, at, results);                                                    \
         }                                                                                          \

@@ -50,11 +50,12 @@
     vec slope = formula##_derivative(in[0]), factor = chain(slope, in[2]);                         \
     out[0] = chain(factor, in[1])
 #define VALUE_GRADIENT(formula) mul(formula##_value(in[0]), in[2])
-#define GATED(X, name, formula, chain)                                                             \
-    X(name, 2, 0, 1, NO_TRAITS, out[0] = mul(formula##_value(in[0]), in[1]))                       \
-    X(name##_gate_backward, 3, 0, 1, NO_TRAITS, GATE_GRADIENT(formula, chain))                     \
-    X(name##_value_backward, 3, 0, 1, NO_TRAITS, out[0] = VALUE_GRADIENT(formula))                 \
-    X(name##_backward, 3, 0, 2, NO_TRAITS, GATE_GRADIENT(formula, chain);                          \
+#define GATED(X, name, formula, chain) TUNED_GATED(X, name, formula, chain, NO_TRAITS)
+#define TUNED_GATED(X, name, formula, chain, traits)                                               \
+    X(name, 2, 0, 1, traits, out[0] = mul(formula##_value(in[0]), in[1]))                          \
+    X(name##_gate_backward, 3, 0, 1, traits, GATE_GRADIENT(formula, chain))                        \
+    X(name##_value_backward, 3, 0, 1, traits, out[0] = VALUE_GRADIENT(formula))                    \
+    X(name##_backward, 3, 0, 2, traits, GATE_GRADIENT(formula, chain);                             \
       out[1] = VALUE_GRADIENT(formula))
 
 #endif
