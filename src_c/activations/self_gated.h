@@ -5,7 +5,7 @@
 
 /* x Phi(x) = max(x, 0) - |x| Phi(-|x|) */
 INLINE vec gelu_value(vec x) {
-    vec moment = twice_tail_moment(at_most(magnitude(x), splat(NORMAL_REACH)));
+    vec moment = twice_tail_moment(magnitude_up_to(x, splat(NORMAL_REACH)));
     vec y = sub_share(at_least(x, splat(0)), moment, splat(0.5));
     return at_least(y, splat(GELU_LOWEST));
 }
@@ -27,8 +27,7 @@ INLINE exp_parts gelu_tanh_decay(vec a) {
 }
 INLINE vec gelu_tanh_value(vec x) {
     vec reach = splat(GELU_TANH_REACH), bounded = at_least(x, negate(reach));
-    vec y =
-        times_logistic(x, bounded, is_negative(x), gelu_tanh_decay(at_most(magnitude(x), reach)));
+    vec y = times_logistic(x, bounded, is_negative(x), gelu_tanh_decay(magnitude_up_to(x, reach)));
     return at_least(y, splat(GELU_TANH_LOWEST));
 }
 INLINE vec gelu_tanh_derivative(vec x) {

@@ -123,7 +123,8 @@ INLINE exp_parts exp_split_square(exp_rate rate, vec a) {
     vec shifted = mul_add(square(a), splat(rate.inverse_step), exp_shift(EXP_DEEP));
     vec n = sub(shifted, exp_shift(EXP_DEEP));
     vec r = fused_mul_add(a, a, mul(n, splat(-rate.step_high)));
-    return exp_assemble(EXP_DEEP, shifted, n, sub_product(r, n, splat(rate.step_low)), rate.rate);
+    if (rate.step_low != 0) r = sub_product(r, n, splat(rate.step_low));
+    return exp_assemble(EXP_DEEP, shifted, n, r, rate.rate);
 }
 
 INLINE vec exp_floor(exp_range range) {

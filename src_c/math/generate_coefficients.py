@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 GELU_TANH_CUBIC = 2 * mp.sqrt(2 / mp.pi) * mpf("0.044715")
 GELU_TANH_OFFSET = 1 / mpf("0.044715")
+# Close to -1/2, and with a step of few bits. The tables make up the difference.
+NEAR_GAUSSIAN_RATE = -mp.ln2 / mpf("1.38671875")
 HYTANA_RATE = 2 * mpf("0.632")
 HYTANA_OFFSET = mpf("0.303") / mpf("0.632")
 
@@ -132,6 +134,7 @@ def exp_constants(precision: Precision) -> Iterator[str]:
     for name, rate in [
         ("NATURAL", mpf(1)),
         ("GAUSSIAN", mpf(-0.5)),
+        ("NEAR_GAUSSIAN", NEAR_GAUSSIAN_RATE),
         ("GELU_TANH", -GELU_TANH_CUBIC),
         ("HYTANA", -HYTANA_RATE),
     ]:
@@ -140,7 +143,7 @@ def exp_constants(precision: Precision) -> Iterator[str]:
         bits = precision.pick(11, 37) if name == "GAUSSIAN" else precision.pick(16, 41)
         step = precision.round(mp.ln2 / rate, bits)
         fields = ", ".join(
-            map(precision.literal, [rate, rate / mp.ln2, step, mp.ln2 / rate - step])
+            map(precision.literal, [rate, rate / mp.ln2, step, mp.chop(mp.ln2 / rate - step)])
         )
         yield f"#define {name}_RATE ((exp_rate){{{fields}}})"
     for name, offset in [("GELU_TANH", GELU_TANH_OFFSET), ("HYTANA", HYTANA_OFFSET)]:
@@ -190,10 +193,14 @@ def with_tables(precision: Precision) -> Iterator[str]:
     ]
     yield table(precision, "LOG1P_PIECES", pieces)
     if precision.width == 32:
+
+        def lifted(factor: Function) -> Function:
+            return lambda x: factor(x) * mp.exp(-(0.5 + NEAR_GAUSSIAN_RATE) * x**2)
+
         for name, function, degree, floor, first in [
             ("TANH", mp.tanh, 5, 0, [0, 1]),
-            ("GELU", lambda x: x * scaled_erfc(x), 5, 0, [0, 1]),
-            ("GELU_SLOPE", lambda x: scaled_erfc(x) / 2 - x * mp.npdf(0), 4, 0.3, [0.5]),
+            ("GELU", lifted(lambda x: x * scaled_erfc(x)), 5, 0, [0, 1]),
+            ("GELU_SLOPE", lifted(lambda x: scaled_erfc(x) / 2 - x * mp.npdf(0)), 4, 0.3, [0.5]),
         ]:
             pieces = fit_octave_pieces(precision, function, degree, floor, first)
             yield table(precision, f"{name}_PIECES", pieces)

@@ -8,7 +8,10 @@
 /* Beyond this the density is less than any subnormal number. */
 #define NORMAL_REACH BY_PRECISION(14.75, 39)
 
-INLINE exp_parts gaussian(vec a) { return exp_split_square(GAUSSIAN_RATE, a); }
+/* The pieces are fitted to a rate slightly off 1/2, whose reduction takes one step less. */
+INLINE exp_parts gaussian(vec a) {
+    return exp_split_square(HAS_OCTAVE_PIECES ? NEAR_GAUSSIAN_RATE : GAUSSIAN_RATE, a);
+}
 
 /* 1 / erfcx(a / sqrt 2). The fitted ratio is a small part of the sum, and so is its error. */
 INLINE vec inverse_scaled_erfc(vec a) {

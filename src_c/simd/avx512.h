@@ -44,6 +44,7 @@ INLINE vec sub_product(vec c, vec a, vec b) { return OP(fnmadd)(a, b, c); }
 INLINE vec product_error(vec a, vec b, vec product) { return OP(fmsub)(a, b, product); }
 INLINE vec at_least(vec x, vec bound) { return OP(max)(bound, x); }
 INLINE vec at_most(vec x, vec bound) { return OP(min)(bound, x); }
+#define magnitude_up_to(x, bound) OP(range)(x, bound, 0xA)
 INLINE real sum_lanes(vec x) { return OP(reduce_add)(x); }
 
 INLINE vec bit_and(vec a, vec b) { return OP (and)(a, b); }

@@ -40,6 +40,11 @@ INLINE mask first_lanes(size_t count) {
 INLINE vec clamp(vec x, vec lower, vec upper) { return at_most(at_least(x, lower), upper); }
 INLINE vec clamp_magnitude(vec x, vec bound) { return clamp(x, negate(bound), bound); }
 
+#ifndef magnitude_up_to
+/* min(|x|, bound), and either NaN or the bound for a NaN. */
+INLINE vec magnitude_up_to(vec x, vec bound) { return at_most(magnitude(x), bound); }
+#endif
+
 /* `result`, but NaN where x is: comparisons alone would lose it. */
 INLINE vec keep_nan(vec x, vec result) { return choose(is_nan(x), x, result); }
 
@@ -59,7 +64,7 @@ INLINE vec sub_share(vec c, vec a, vec b) {
 /* Rounds to nearest even. A NaN has to be kept from carrying into the sign. */
 INLINE void store_bfloat16(void *to, vec x) {
     vec odd = bit_and(shift_right(x, 16), splat_bits(1));
-    vec rounded = bits_add(bits_add(x, splat_bits(0x7FFF)), odd);
-    store_truncated_bfloat16(to, choose(is_nan(x), splat(NAN), rounded));
+    vec bias = only_where(equal(x, x), bits_add(odd, splat_bits(0x7FFF)));
+    store_truncated_bfloat16(to, bits_add(x, bias));
 }
 #endif
