@@ -84,7 +84,10 @@ INLINE void read_tile(void *tile, const char *from, ptrdiff_t stride, size_t cou
 #endif
         if (stride == 0) {
         vec value = splat(*(const real *)from);
-        for (size_t i = 0; i < count; i += LANES) store((real *)tile + i, value);
+        /* Stores that straddle cache lines are slow, so only the first does. */
+        size_t to_boundary = LANES - (uintptr_t)tile / sizeof(real) % LANES;
+        store(tile, value);
+        for (size_t i = to_boundary; i < count; i += LANES) store((real *)tile + i, value);
     } else
         copy_strided(tile, sizeof(real), from, stride, count, sizeof(real));
 }

@@ -42,14 +42,6 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {
     0x1.7a1148p+0f, 0x1.82589ap+0f, 0x1.8ace54p+0f, 0x1.93737cp+0f, 0x1.9c4918p+0f, 0x1.a5503cp+0f,
     0x1.ae89fap+0f, 0x1.b7f77p+0f,  0x1.c199bep+0f, 0x1.cb720ep+0f, 0x1.d5818ep+0f, 0x1.dfc974p+0f,
     0x1.ea4afap+0f, 0x1.f50766p+0f};
-ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {
-    0x0p+0f,          -0x1.947414p-25f, 0x1.8d96d4p-25f,  -0x1.dda2fcp-25f, -0x1.9c0c22p-27f,
-    -0x1.a2fbb2p-25f, 0x1.964904p-25f,  -0x1.2b0dbcp-25f, 0x1.125002p-25f,  -0x1.cde8cep-26f,
-    0x1.370be4p-25f,  0x1.336de2p-30f,  -0x1.0a355p-25f,  -0x1.c541b4p-26f, -0x1.00d8acp-27f,
-    -0x1.6cb284p-25f, 0x1.26055cp-26f,  0x1.8b2bb8p-26f,  -0x1.05cb44p-25f, -0x1.1c2142p-26f,
-    0x1.67a1cap-28f,  -0x1.348e56p-25f, 0x1.a3b5e4p-28f,  -0x1.0b7ec8p-25f, -0x1.f9c304p-27f,
-    -0x1.e4c886p-26f, -0x1.6961b4p-28f, -0x1.b5151ep-28f, -0x1.a5217cp-28f, -0x1.ab7132p-26f,
-    0x1.61428ep-28f,  -0x1.2ad5f8p-27f};
 ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.000088p-1f, 0x1.55558ap-3f};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.fffff6p-2f, -0x1.fffe76p-2f, -0x1.fff42ap-2f, -0x1.ffda9ap-2f, -0x1.ffad52p-2f,
@@ -304,9 +296,9 @@ ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {0x0p+0,
                                                        0x1.36eae30af0cb3p-56,
                                                        0x1.4a385a63d07a7p-56,
                                                        -0x1.ff7128fd391fp-55};
-ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.0000000000004p-1,  0x1.5555555555548p-3,
-                                                 0x1.5555555484b84p-5,  0x1.111111121ae54p-7,
-                                                 0x1.6c183df4b2173p-10, 0x1.a0196385e2b1fp-13};
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.fffffffffff7dp-2, 0x1.555555548ad48p-3,
+                                                 0x1.5555555bbcfe1p-5, 0x1.11123d896d4eap-7,
+                                                 0x1.6c12e2a236072p-10};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.ffffffffffffep-2, -0x1.ffffffffb8e49p-2, -0x1.ffffffc16d785p-2, -0x1.fffffba419123p-2,
     -0x1.ffffe21c909f6p-2, -0x1.ffff84878fad5p-2, -0x1.fffe8ae730456p-2, -0x1.fffc6f13ade77p-2,

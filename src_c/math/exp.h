@@ -45,7 +45,7 @@ typedef struct {
 #define BIASED_SHIFT (ROUNDING_SHIFT + EXPONENT_BIAS)
 
 #if HAS_TABLES
-/* e^(rate * r) - 1. It is so small that the rate can go into the coefficients. */
+/* (e^(rate * r) - 1) / r. The excess is so small that the rate can go into the coefficients. */
 INLINE vec exp_excess(vec r, double rate) {
     real scaled[COUNT_OF(EXP_SERIES) + 1] = {(real)rate};
     double power = rate;
@@ -57,7 +57,13 @@ INLINE vec exp_excess(vec r, double rate) {
 }
 INLINE vec exp_shift(UNUSED exp_range range) { return splat(ROUNDING_SHIFT / TABLE_SIZE); }
 INLINE exp_parts exp_assemble(exp_range range, vec shifted, vec n, vec r, double rate) {
-    return (exp_parts){lookup(EXP_POWERS, shifted), mul(r, exp_excess(r, rate)), n, range};
+#if PRECISION == 32
+    vec excess = mul(r, exp_excess(r, rate));
+#else
+    /* No sweep can cover float64, so its margin comes from undoing the table's rounding. */
+    vec excess = mul_add(r, exp_excess(r, rate), lookup(EXP_POWER_ERRORS, shifted));
+#endif
+    return (exp_parts){lookup(EXP_POWERS, shifted), excess, n, range};
 }
 INLINE vec exp_mantissa(exp_parts e) { return mul_add(e.leading, e.excess, e.leading); }
 INLINE vec times_mantissa(vec factor, exp_parts e) { return mul(factor, exp_mantissa(e)); }

@@ -185,8 +185,9 @@ def with_tables(precision: Precision) -> Iterator[str]:
     size = precision.table_size
     powers = [mpf(2) ** (mpf(j) / size) for j in range(size)]
     yield array(precision, "EXP_POWERS", powers)
-    yield array(precision, "EXP_POWER_ERRORS", [p / precision.round(p) - 1 for p in powers])
-    yield exp_series(precision, "EXP_SERIES", mp.ln2 / size / 2, precision.pick(3, 7), False)
+    if precision.width == 64:
+        yield array(precision, "EXP_POWER_ERRORS", [p / precision.round(p) - 1 for p in powers])
+    yield exp_series(precision, "EXP_SERIES", mp.ln2 / size / 2, precision.pick(3, 6), False)
     edges = [min(max(mpf(2 * j - 1) / (2 * size - 2), 0), 1) for j in range(size + 1)]
     pieces = [
         log1p_series(precision, (edges[j], edges[j + 1]), precision.pick(2, 7)) for j in range(size)

@@ -12,6 +12,7 @@
 #include "pool.h"
 
 #define TILE_BYTES 4096
+#define FEW_OPERANDS 4
 #define CACHE_LINE 64
 #define MIN_TASK_ELEMENTS 16384
 #define MAX_MAP_TASKS 512
@@ -37,7 +38,7 @@ typedef struct {
     const fa_target *target;
     const fa_kernel *kernel;
     int input_count, operand_count;
-    size_t real_size, tile_length;
+    size_t real_size, tile_length, long_row;
     size_t total, head, task_length;
     bool staged, uniform_params, streaming;
     double *totals; /* for a sum: each task's sums, then its errors */
@@ -63,7 +64,7 @@ static bool has_whole_blocks(const plan *p, const layout *l) {
 
 /* Whether going row by row beats gathering a tile. Crossing a row's end within a block is dear. */
 static bool has_long_rows(const plan *p, const layout *l) {
-    return l->ndim == 1 || l->shape[0] >= p->tile_length / (has_whole_blocks(p, l) ? 4 : 1);
+    return l->ndim == 1 || l->shape[0] >= p->long_row / (has_whole_blocks(p, l) ? 4 : 1);
 }
 
 static void choose_access(plan *p) {
@@ -96,7 +97,9 @@ static void make_plan(plan *p, const fa_job *job, size_t total_count) {
     p->input_count = p->kernel->data_count + p->kernel->param_count;
     p->operand_count = p->input_count + p->kernel->output_count;
     p->real_size = fa_itemsize(fa_arithmetic(job->dtype));
-    p->tile_length = p->real_size == 8 ? TILE_BYTES / 8 : TILE_BYTES / 4;
+    p->long_row = p->real_size == 8 ? TILE_BYTES / 8 : TILE_BYTES / 4;
+    /* Few operands leave room in the cache for larger tiles. */
+    p->tile_length = p->operand_count <= FEW_OPERANDS ? 2 * p->long_row : p->long_row;
     p->total_count = total_count;
     p->head = 0;
     p->streaming = false;
@@ -233,7 +236,7 @@ static void run_task(void *context, size_t task) {
     for (int k = 0; k < p->operand_count; k++) {
         const route *r = &p->routes[k];
         w.tiles[k] = unused;
-        unused += (r->access == PERIODIC ? 2 : 1) * (TILE_BYTES + FA_TILE_SLACK);
+        unused += (r->access == PERIODIC ? 2 : 1) * (p->tile_length * p->real_size + FA_TILE_SLACK);
         cursor_start(&w.cursors[k], &r->layout, position);
         if (r->access == PERIODIC)
             unroll_period(p, r, w.tiles[k],
@@ -264,14 +267,14 @@ void fa_map(const fa_job *job) {
     make_plan(&p, job, 0);
     if (p.total == 0) return;
     const route *out = &p.routes[p.input_count];
-    if (out->access == IN_PLACE && p.total >= 4 * p.tile_length) {
+    if (out->access == IN_PLACE && p.total >= 4 * p.long_row) {
         p.streaming = out->dtype >= FA_FLOAT32 && p.total * p.real_size >= STREAMING_BYTES;
         /* NumPy aligns to 16 bytes, and stores that straddle cache lines are slow. */
         bool align = true;
         for (int k = 0; k < p.operand_count; k++) {
             const route *r = &p.routes[k];
             if (k < p.input_count) p.streaming &= r->data != out->data;
-            align &= r->access != IN_PLACE || r->layout.shape[0] >= 4 * p.tile_length ||
+            align &= r->access != IN_PLACE || r->layout.shape[0] >= 4 * p.long_row ||
                      !has_whole_blocks(&p, &r->layout);
         }
         if (align || p.streaming)
@@ -292,8 +295,8 @@ static void write_totals(void *context, size_t unused) {
         float singles[(TILE_BYTES + FA_TILE_SLACK) / 4];
         double doubles[(TILE_BYTES + FA_TILE_SLACK) / 8];
     } tile;
-    for (size_t first = 0; first < p->total_count; first += p->tile_length) {
-        size_t count = smaller(p->tile_length, p->total_count - first);
+    for (size_t first = 0; first < p->total_count; first += p->long_row) {
+        size_t count = smaller(p->long_row, p->total_count - first);
         for (size_t i = 0; i < count; i++) {
             double sum = 0, error = 0;
             for (size_t task = 0; task < tasks; task++) {
