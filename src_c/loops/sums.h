@@ -46,14 +46,19 @@ INLINE void add_terms(double *restrict sums, UNUSED double *restrict errors, ptr
                      fa_add_compensated(&sums[i * step], &errors[i * step], terms[i]));
 }
 
-static void accumulate_tile(fa_totals totals, ptrdiff_t step, void *tile, size_t count) {
-    if (step == 0) {
-        real sum = sum_terms(tile, count);
-        add_terms(totals.sums, totals.errors, 0, &sum, 1);
-    } else if (step == 1) {
-        add_terms(totals.sums, totals.errors, 1, tile, count);
-    } else {
-        add_terms(totals.sums, totals.errors, step, tile, count);
+static void accumulate_tile(const fa_patch *sums, size_t errors, void *tile) {
+    const fa_patch p = *sums;
+    for (size_t row = 0; row < p.rows; row++) {
+        double *sum = (double *)(p.data + (ptrdiff_t)row * p.row_stride);
+        real *terms = (real *)tile + row * p.length;
+        if (p.stride == 0) {
+            real total = sum_terms(terms, p.length);
+            add_terms(sum, sum + errors, 0, &total, 1);
+        } else if (p.stride == sizeof(double)) {
+            add_terms(sum, sum + errors, 1, terms, p.length);
+        } else {
+            add_terms(sum, sum + errors, p.stride / (ptrdiff_t)sizeof(double), terms, p.length);
+        }
     }
 }
 

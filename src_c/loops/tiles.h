@@ -82,13 +82,6 @@ INLINE void read_tile(void *tile, const char *from, ptrdiff_t stride, size_t cou
         read_halves(tile, from, stride, count, FA_BFLOAT16);
     else
 #endif
-        if (stride == 0) {
-        vec value = splat(*(const real *)from);
-        /* Stores that straddle cache lines are slow, so only the first does. */
-        size_t to_boundary = LANES - (uintptr_t)tile / sizeof(real) % LANES;
-        store(tile, value);
-        for (size_t i = to_boundary; i < count; i += LANES) store((real *)tile + i, value);
-    } else
         copy_strided(tile, sizeof(real), from, stride, count, sizeof(real));
 }
 
@@ -104,8 +97,25 @@ INLINE void write_tile(char *to, ptrdiff_t stride, const void *tile, size_t coun
         copy_strided(to, stride, tile, sizeof(real), count, sizeof(real));
 }
 
+/* A parameter that is constant along each row. Overruns a row by up to four vectors. */
+INLINE void fill_rows(real *tile, fa_patch p) {
+    for (size_t row = 0; row < p.rows; row++, tile += p.length) {
+        vec value = splat(*(const real *)(p.data + (ptrdiff_t)row * p.row_stride));
+        /* Stores that straddle cache lines are slow, so only the first does. */
+        store(tile, value);
+        for (size_t i = LANES - (uintptr_t)tile / sizeof(real) % LANES; i < p.length;
+             i += 4 * LANES) {
+            UNROLLED for (int k = 0; k < 4; k++) store(tile + i + k * LANES, value);
+        }
+    }
+}
+
 UNUSED static void read_patch(void *tile, const fa_patch *from) {
     const fa_patch p = *from;
+    if (p.stride == 0 && fa_itemsize(p.dtype) == sizeof(real)) {
+        fill_rows(tile, p);
+        return;
+    }
     for (size_t row = 0; row < p.rows; row++)
         read_tile((real *)tile + row * p.length, p.data + (ptrdiff_t)row * p.row_stride, p.stride,
                   p.length, p.dtype);

@@ -34,13 +34,8 @@ typedef struct {
     void (*run)(const fa_span *span);
 } fa_kernel;
 
-/* Running sums. `errors` holds what rounding took from each, and is for float64 terms only. */
-typedef struct {
-    double *sums, *errors;
-} fa_totals;
-
 /* A tile is an array in the type of the arithmetic, with FA_TILE_SLACK bytes to spare. */
-#define FA_TILE_SLACK 64
+#define FA_TILE_SLACK 256
 #define FA_MAX_BLOCK_BYTES 256
 
 /* Part of an array, with strides in bytes. In a tile its rows follow one another. */
@@ -57,8 +52,9 @@ typedef struct {
     size_t block;
     void (*read)(void *tile, const fa_patch *from);
     void (*write)(const fa_patch *to, const void *tile);
-    /* Adds tile[i] to total i * step, and spoils the tile. */
-    void (*accumulate)(fa_totals totals, ptrdiff_t step, void *tile, size_t count);
+    /* Adds the tile, which it spoils, to a patch of float64 sums. With float64 terms, what rounding
+     * takes from a sum is kept `errors` entries after it. */
+    void (*accumulate)(const fa_patch *sums, size_t errors, void *tile);
     /* Adds up the tile's entries that lie a period apart, leaving the first period of them. */
     void (*fold)(void *tile, size_t count, size_t period);
 } fa_target;

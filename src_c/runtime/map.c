@@ -116,7 +116,7 @@ static void make_plan(plan *p, const fa_job *job, size_t total_count) {
     choose_access(p);
 }
 
-static void gather(const plan *p, const route *r, cursor *at, char *tile, size_t count) {
+INLINE void gather(const plan *p, const route *r, cursor *at, char *tile, size_t count) {
     for (size_t run; count; count -= run, tile += run * p->real_size) {
         fa_patch patch = take_patch(at, r->data, r->dtype, count);
         p->target->read(tile, &patch);
@@ -140,14 +140,11 @@ static void add_to_totals(const plan *p, size_t task, size_t position, char *til
     }
     cursor at;
     cursor_start(&at, &r->layout, position);
-    /* Offsets into the result become indices into the totals. */
-    int shift = r->dtype == FA_FLOAT64 ? 3 : r->dtype == FA_FLOAT32 ? 2 : 1;
+    char *sums = (char *)(p->totals + task * p->totals_per_task);
     for (size_t run; count; count -= run, tile += run * p->real_size) {
-        run = smaller(count, left_in_row(&at));
-        double *sums = p->totals + task * p->totals_per_task + (at.offset >> shift);
-        fa_totals totals = {sums, r->dtype == FA_FLOAT64 ? sums + p->total_count : NULL};
-        p->target->accumulate(totals, r->layout.strides[0] >> shift, tile, run);
-        advance(&at, run);
+        fa_patch patch = take_patch(&at, sums, FA_FLOAT64, count);
+        p->target->accumulate(&patch, p->totals_per_task - p->total_count, tile);
+        run = patch.rows * patch.length;
     }
 }
 
@@ -321,6 +318,10 @@ bool fa_map_sum(const fa_job *job, size_t count) {
     if (count == 0) return true;
     plan p;
     make_plan(&p, job, count);
+    /* The result's strides become those of its totals. */
+    layout *result = &p.routes[p.input_count].layout;
+    for (int axis = 0; axis < result->ndim; axis++)
+        result->strides[axis] *= sizeof(double) / fa_itemsize(job->dtype);
     /* Each task has totals of its own, so it has to be much longer than they are. */
     size_t shortest = larger(4 * MIN_TASK_ELEMENTS, 64 * count);
     size_t tasks = split_into_tasks(&p, shortest, MAX_SUM_TASKS);
