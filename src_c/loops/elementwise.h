@@ -24,7 +24,7 @@ enum {
 #define CONVERTS_HALVES(data_count) (PRECISION == 32 && HAS_FMA && (data_count) == 1)
 
 /* The loop is compiled for each kind. */
-typedef enum { UNIT_PARAMS, UNIFORM_PARAMS, VARYING_PARAMS } param_kind;
+typedef enum { UNIT_PARAMS, UNIFORM_PARAMS, STEPPED_PARAM, VARYING_PARAMS } param_kind;
 
 typedef struct {
     int data_count, param_count, output_count;
@@ -34,11 +34,14 @@ typedef struct {
     bool streaming;
     real *operands[FA_MAX_OPERANDS];
     vec uniform[FA_MAX_PARAMS];
+    fa_param_rows rows;
+    ptrdiff_t row_offset;
 } loop_state;
 
 INLINE param_kind classify_params(const fa_span *span, int data_count, int param_count,
                                   int traits) {
     if (param_count == 0) return UNIFORM_PARAMS;
+    if (param_count == 1 && span->param_rows.length) return STEPPED_PARAM;
     if (!span->uniform_params) return VARYING_PARAMS;
     bool unit = traits & HAS_UNIT_LOOP && *(const real *)span->operands[data_count] == 1;
     return unit ? UNIT_PARAMS : UNIFORM_PARAMS;
@@ -51,6 +54,8 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     s->param_count = param_count;
     s->output_count = output_count;
     s->kind = kind;
+    s->rows = span->param_rows;
+    s->row_offset = 0;
     s->data_size = fa_itemsize(span->data_dtype);
     s->data_dtype = span->data_dtype;
     s->output_dtype = span->output_dtype;
@@ -79,11 +84,27 @@ INLINE void load_first_data(const loop_state *s, size_t at, vec block[UNROLL]) {
     EACH_VECTOR block[u] = load(s->operands[0] + at + u * LANES);
 }
 
-INLINE void load_other_inputs(const loop_state *s, size_t at, vec *in, vec *param) {
+/* A block meets at most two rows. */
+INLINE vec load_stepped(const loop_state *s, size_t u) {
+    const char *current = (const char *)s->operands[s->data_count] + s->row_offset;
+    const char *next = current + (s->rows.left < BLOCK ? s->rows.stride : 0);
+    mask in_current = less(lane_indices(u * LANES), splat((real)s->rows.left));
+    return choose(in_current, splat(*(const real *)current), splat(*(const real *)next));
+}
+
+INLINE void step_rows(loop_state *s) {
+    bool crossed = s->rows.left <= BLOCK;
+    s->row_offset += crossed ? s->rows.stride : 0;
+    s->rows.left += (crossed ? s->rows.length : 0) - BLOCK;
+}
+
+INLINE void load_other_inputs(const loop_state *s, size_t block, size_t u, vec *in, vec *param) {
+    size_t at = block + u * LANES;
     UNROLLED for (int k = 1; k < s->data_count; k++) in[k] = load(s->operands[k] + at);
     UNROLLED for (int k = 0; k < s->param_count; k++) {
-        param[k] =
-            s->kind == VARYING_PARAMS ? load(s->operands[s->data_count + k] + at) : s->uniform[k];
+        param[k] = s->kind == VARYING_PARAMS  ? load(s->operands[s->data_count + k] + at)
+                   : s->kind == STEPPED_PARAM ? load_stepped(s, u)
+                                              : s->uniform[k];
     }
 }
 
@@ -129,11 +150,12 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
             prefetch_data(&state, at);                                                             \
             EACH_VECTOR {                                                                          \
                 vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS], *out = results[u];         \
-                load_other_inputs(&state, at + u * LANES, in, param);                              \
+                load_other_inputs(&state, at, u, in, param);                                       \
                 __VA_ARGS__;                                                                       \
                 if ((traits) & IN_PAIRS && HAS_TABLES && u % 2) SCHEDULING_BARRIER;                \
             }                                                                                      \
             store_outputs(&state, at, results);                                                    \
+            if (kind == STEPPED_PARAM) step_rows(&state);                                          \
         }                                                                                          \
         if (state.streaming) finish_streaming();                                                   \
     }                                                                                              \
@@ -143,6 +165,8 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
             name##_loop(span, UNIT_PARAMS);                                                        \
         else if (kind == UNIFORM_PARAMS)                                                           \
             name##_loop(span, UNIFORM_PARAMS);                                                     \
+        else if (kind == STEPPED_PARAM)                                                            \
+            name##_loop(span, STEPPED_PARAM);                                                      \
         else                                                                                       \
             name##_loop(span, VARYING_PARAMS);                                                     \
     }

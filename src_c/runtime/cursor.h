@@ -65,6 +65,10 @@ INLINE void cursor_start(cursor *at, const layout *layout, size_t position) {
 
 INLINE size_t left_in_row(const cursor *at) { return at->layout->shape[0] - at->index[0]; }
 
+INLINE size_t left_in_plane(const cursor *at) {
+    return (at->layout->shape[1] - at->index[1]) * at->layout->shape[0] - at->index[0];
+}
+
 /* Along one axis, by at most what is left of it. */
 INLINE void advance_along(cursor *at, int axis, size_t count) {
     const layout *layout = at->layout;

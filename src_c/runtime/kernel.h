@@ -17,6 +17,14 @@ INLINE fa_dtype fa_arithmetic(fa_dtype dtype) { return dtype == FA_FLOAT64 ? dty
 #define FA_MAX_OUTPUTS 3
 #define FA_MAX_OPERANDS (FA_MAX_DATA + FA_MAX_PARAMS + FA_MAX_OUTPUTS)
 
+/* A kernel's only parameter may have one value for each row, as a channel's slope has when the
+ * channels come first. Rows are at least a block long. */
+typedef struct {
+    ptrdiff_t length; /* 0 if the parameter is not of this kind */
+    ptrdiff_t left;   /* of the first row */
+    ptrdiff_t stride; /* in bytes, from one row's value to the next */
+} fa_param_rows;
+
 /* Contiguous operands: data, then parameters, then outputs. They have the type of the arithmetic,
  * but for the data and output of a kernel that converts halves itself. */
 typedef struct {
@@ -25,6 +33,7 @@ typedef struct {
     size_t count;        /* a multiple of the target's block */
     bool uniform_params; /* each parameter is one value, not `count` of them */
     bool streaming;      /* the outputs are aligned to a cache line and bypass the cache */
+    fa_param_rows param_rows;
 } fa_span;
 
 typedef struct {

@@ -24,6 +24,7 @@ typedef enum {
     IN_PLACE, /* wherever a whole span lies within one row */
     STAGED,
     PERIODIC, /* a parameter that repeats within a tile: unrolled once, then used in place */
+    STEPPED,  /* a parameter with one value a row: in place wherever a span lies within one plane */
 } access;
 
 typedef struct {
@@ -68,7 +69,11 @@ static bool has_long_rows(const plan *p, const layout *l) {
 }
 
 static void choose_access(plan *p) {
-    p->uniform_params = true;
+    const layout *first_param = &p->routes[p->kernel->data_count].layout;
+    bool stepped = p->kernel->param_count == 1 && first_param->ndim > 1 &&
+                   first_param->strides[0] == 0 && first_param->shape[0] >= p->target->block &&
+                   first_param->shape[0] < 4 * p->long_row;
+    p->uniform_params = !stepped;
     for (int k = p->kernel->data_count; k < p->input_count; k++) {
         const layout *l = &p->routes[k].layout;
         p->uniform_params &= l->strides[0] == 0 && has_long_rows(p, l);
@@ -83,11 +88,13 @@ static void choose_access(plan *p) {
         r->period = period_of(&r->layout);
         if (is_param(p, k) && p->uniform_params)
             r->access = IN_PLACE;
+        else if (is_param(p, k) && stepped)
+            r->access = STEPPED;
         else if (is_param(p, k) && r->period && r->period <= p->tile_length)
             r->access = PERIODIC;
         else
             r->access = contiguous && !is_sum && has_long_rows(p, &r->layout) ? IN_PLACE : STAGED;
-        p->staged |= r->access != IN_PLACE;
+        p->staged |= r->access == STAGED || r->access == PERIODIC;
     }
 }
 
@@ -161,8 +168,10 @@ static void unroll_period(const plan *p, const route *r, char *tile, size_t coun
 /* Whole blocks up to the end of the shortest row in use, or else one block that crosses it. */
 static size_t next_span_length(const plan *p, const cursor *cursors, size_t left) {
     size_t block = p->target->block, length = p->staged ? smaller(left, p->tile_length) : left;
-    for (int k = 0; k < p->operand_count; k++)
+    for (int k = 0; k < p->operand_count; k++) {
         if (p->routes[k].access == IN_PLACE) length = smaller(length, left_in_row(&cursors[k]));
+        if (p->routes[k].access == STEPPED) length = smaller(length, left_in_plane(&cursors[k]));
+    }
     return length >= block ? length & (0 - block) : smaller(left, block);
 }
 
@@ -176,6 +185,7 @@ static void run_span(const plan *p, workspace *w, size_t task, size_t position, 
     fa_span span;
     span.count = (length + block - 1) & (0 - block);
     span.streaming = p->streaming;
+    span.param_rows = (fa_param_rows){0};
     span.uniform_params = p->uniform_params;
     for (int k = p->kernel->data_count; k < p->input_count; k++)
         span.uniform_params &= left_in_row(&w->cursors[k]) >= length;
@@ -188,6 +198,11 @@ static void run_span(const plan *p, workspace *w, size_t task, size_t position, 
                         : span.count == length && left_in_row(at) >= length;
         if (r->access == PERIODIC) {
             span.operands[k] = w->tiles[k] + position % r->period * p->real_size;
+        } else if (r->access == STEPPED && left_in_plane(at) >= span.count) {
+            span.operands[k] = r->data + at->offset;
+            span.param_rows = (fa_param_rows){(ptrdiff_t)r->layout.shape[0],
+                                              (ptrdiff_t)left_in_row(at), r->layout.strides[1]};
+            cursor_start(at, &r->layout, position + length);
         } else if (r->access == IN_PLACE && fits) {
             span.operands[k] = r->data + at->offset;
             advance(at, length);

@@ -33,6 +33,7 @@ void fa_map_short(int index, fa_dtype dtype, size_t count, void *const *operands
     span.data_dtype = span.output_dtype = dtype;
     span.uniform_params = true;
     span.streaming = false;
+    span.param_rows = (fa_param_rows){0};
 
     fa_float_mode saved = fa_enter_float_mode();
     if (kernel->ignores_subnormals) fa_ignore_subnormals(true);

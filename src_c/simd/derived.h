@@ -32,10 +32,12 @@ INLINE mask is_positive(vec x) { return less(splat(0), x); }
 INLINE mask is_negative(vec x) { return less(x, splat(0)); }
 INLINE mask is_zero(vec x) { return equal(x, splat(0)); }
 
-INLINE mask first_lanes(size_t count) {
+/* first, first + 1 and so on. */
+INLINE vec lane_indices(size_t first) {
     static const real INDICES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return less(load(INDICES), splat((double)count));
+    return add(load(INDICES), splat((double)first));
 }
+INLINE mask first_lanes(size_t count) { return less(lane_indices(0), splat((double)count)); }
 
 INLINE vec clamp(vec x, vec lower, vec upper) { return at_most(at_least(x, lower), upper); }
 INLINE vec clamp_magnitude(vec x, vec bound) { return clamp(x, negate(bound), bound); }
