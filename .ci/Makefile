@@ -6,17 +6,19 @@ everything: tests installs all sweeps lint workflow
 include tests/native/Makefile
 
 PYTHON := .venv/bin/python
+# As a user would run it, and as one job whose output stays in one piece.
+USER_MAKE := MAKEFLAGS= make
 VERSIONS := 3.11 3.12 3.13
 
 environment:
-	make .venv/has-dev
+	$(USER_MAKE) .venv/has-dev
 	$(PYTHON) -m pip install -q --no-compile torch==2.13.0 jax onnx onnxruntime
 
 tests: environment
-	make test TESTS="-rs --durations=10"
+	$(USER_MAKE) test TESTS="-rs --durations=10"
 
 lint: environment
-	make lint
+	$(USER_MAKE) lint
 
 sweeps: sweep-native sweep-neon sweep-scalar
 

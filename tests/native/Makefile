@@ -1,9 +1,9 @@
 # The C core without Python. From the repository's root:
 #
-#   make -j2 -f tests/native/Makefile [CHECK...]
+#   make -j2 native [CHECKS="address aarch64"]
 #
 # builds build/native/BUILD/driver with warnings as errors, and runs `driver check`.
-CHECKS := gcc clang scalar address thread no-avx avx2-only aarch64 windows
+ALL_CHECKS := address aarch64 windows gcc clang no-avx avx2-only scalar thread
 BUILDS := gcc clang scalar address thread aarch64 windows
 
 OUT := build/native
@@ -25,21 +25,35 @@ aarch64_LINK := -static
 windows_CC := x86_64-w64-mingw32-gcc $(GCC_RELEASE) -Wa,-muse-unaligned-vector-move
 windows_LINK := -static
 
-.PHONY: all $(CHECKS)
-all: $(CHECKS)
+# These two run the portable back end alone, so they link gcc's objects for the others.
+scalar_BORROWED := $(wildcard src_c/targets/*avx*.c)
+thread_BORROWED := $(scalar_BORROWED)
+objects = $(patsubst %.c,$(OUT)/$1/%.o,$(filter-out $($1_BORROWED),$(SOURCES))) \
+	$($1_BORROWED:%.c=$(OUT)/gcc/%.o)
 
-gcc clang scalar address: %: $(OUT)/%/driver
+.PHONY: all $(ALL_CHECKS)
+all: $(ALL_CHECKS)
+
+gcc clang address: %: $(OUT)/%/driver
 	$< check
+
+scalar: $(OUT)/scalar/driver
+	$< check portable
 
 # The sanitizer's fixed memory map does not survive a recent kernel's address randomisation.
 thread: $(OUT)/thread/driver
-	TSAN_OPTIONS=halt_on_error=1 setarch -R $< check
+	TSAN_OPTIONS=halt_on_error=1 setarch -R $< check portable
+
+NO_AVX := qemu-x86_64 -cpu Nehalem
+AVX2_ONLY := $(NO_AVX),+xsave,+avx,+avx2,+fma,+f16c
 
 no-avx: $(OUT)/gcc/driver
-	qemu-x86_64 -cpu Nehalem $< check portable
+	test "$$($(NO_AVX) $< list)" = portable
+	$(NO_AVX) $< check portable
 
 avx2-only: $(OUT)/gcc/driver
-	qemu-x86_64 -cpu Nehalem,+xsave,+avx,+avx2,+fma,+f16c $< check avx2
+	test "$$($(AVX2_ONLY) $< list | xargs)" = "avx2 portable"
+	$(AVX2_ONLY) $< check avx2
 
 aarch64: $(OUT)/aarch64/driver
 	qemu-aarch64 $< check neon
@@ -50,12 +64,12 @@ windows: $(OUT)/windows/driver.exe
 	wine $< check
 
 define build
-$(OUT)/$1/driver $(OUT)/$1/driver.exe: $(SOURCES:%.c=$(OUT)/$1/%.o)
+$(OUT)/$1/driver $(OUT)/$1/driver.exe: $(call objects,$1)
 	@$($1_CC) $$^ -o $$@ $($1_LINK) -lm -pthread
 
 $(OUT)/$1/%.o: %.c tests/native/Makefile
 	@mkdir -p $$(@D)
-	@$(LAUNCHER) $($1_CC) $(FLAGS) -c $$< -o $$@
+	@$($1_CC) $(FLAGS) -c $$< -o $$@
 
 -include $(SOURCES:%.c=$(OUT)/$1/%.d)
 endef

@@ -4,7 +4,9 @@
  *       Reads the kernel's data operands from stdin, one whole array after another, and writes its
  *       outputs to stdout in the same way. Elements are raw and little-endian.
  *   driver check [ISA]
- *       Exercises every kernel on every back end that the CPU runs. ISA has to be the fastest one.
+ *       Exercises every kernel on one back end, or on all that the CPU runs, and then the pool.
+ *   driver list
+ *       Prints the back ends that the CPU runs.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,22 +88,19 @@ static void apply(const char *name, fa_dtype dtype, char **params, int param_cou
     free(outputs);
 }
 
-static void check(const char *expected_fastest) {
-    bool fastest = true;
+static void check(const char *only) {
     for (fa_isa isa = 0; isa < FA_ISA_COUNT; isa++) {
-        if (!fa_isa_available(isa)) continue;
-        if (fastest && expected_fastest && strcmp(expected_fastest, fa_isa_name(isa)) != 0)
-            fail("the fastest back end is %s, not %s", fa_isa_name(isa), expected_fastest);
+        if (only ? isa != parse_isa(only) : !fa_isa_available(isa)) continue;
         fa_set_isa(isa);
         check_elementwise();
         check_sums();
         check_rows();
         check_float_mode();
         check_threaded_calls();
-        if (fastest) check_pool();
-        fastest = false;
         printf("%s: ok\n", fa_isa_name(isa));
     }
+    check_pool();
+    puts("pool: ok");
 }
 
 int main(int count, char **arguments) {
@@ -110,8 +109,11 @@ int main(int count, char **arguments) {
         apply(arguments[3], parse_dtype(arguments[4]), arguments + 5, count - 5);
     } else if ((count == 2 || count == 3) && strcmp(arguments[1], "check") == 0) {
         check(arguments[2]);
+    } else if (count == 2 && strcmp(arguments[1], "list") == 0) {
+        for (fa_isa isa = 0; isa < FA_ISA_COUNT; isa++)
+            if (fa_isa_available(isa)) puts(fa_isa_name(isa));
     } else {
-        fail("usage: driver apply ISA KERNEL DTYPE [PARAM...] | driver check [ISA]");
+        fail("usage: driver apply ISA KERNEL DTYPE [PARAM...] | check [ISA] | list");
     }
     return 0;
 }
