@@ -11,8 +11,7 @@ static void find_losses(block *b) {
     if (options.ignoring)
         for (size_t k = 0; k < b->rows.count; k++)
             b->values[COUNTED][k] = b->labels[k] != options.ignore_index;
-    find_largest(b);
-    sweep(b, &LESSER_EXPONENTIALS);
+    sum_lesser_exponentials(b, !b->needs_only_exponentials && can_be_quick(b));
     EACH_ROW_VECTOR(b, k) {
         vec gap = sub(get(b, LARGEST, k), get(b, AT_LABEL, k));
         vec loss = add(gap, log1p_positive(excess_over_one(b, k)));

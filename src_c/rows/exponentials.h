@@ -1,8 +1,8 @@
-/* e^(z - max z) and its sum over each row.
+/* e^(z - max z) and its sum over each row, in two ways.
  *
- * Rounding z - max z would cost as many ULP as the difference is large, and in a long row that
- * error reaches the sum too. So z and its maximum are reduced each by itself, and only the small
- * remainders are subtracted. */
+ * The quick way rounds z - max z, which costs as many ULP as the difference is large. The values
+ * may be that far off, but gradients may not, and in a long row the error reaches the sum too. The
+ * careful way reduces z and its maximum each by itself, and subtracts only the small remainders. */
 #ifndef FA_EXPONENTIALS_H
 #define FA_EXPONENTIALS_H
 
@@ -11,7 +11,9 @@
 #include "sweep.h"
 
 #define LN2 0.69314718055994531
-/* The exponentials are 2^BOOST times too large, so that terms too small to be normal numbers
+/* Up to this length, entries far enough down to matter have too little weight in the sum. */
+#define LONGEST_QUICK_ROW 1024
+/* Boosted exponentials are 2^BOOST times too large, so that terms too small to be normal numbers
  * still count in a sum that is one. */
 #define BOOST BY_PRECISION(40, 70)
 #define UNBOOST BY_PRECISION(0x1p-40, 0x1p-70)
@@ -29,15 +31,67 @@ INLINE vec reduce_by(vec x, vec doublings) {
     return sub_product(rest, doublings, splat(NATURAL_RATE.step_low));
 }
 
+INLINE vec exp_of_parts(vec shifted, vec rest) {
+    vec exponent = sub(shifted, exp_shift(EXP_NARROW));
+    return exp_whole(exp_assemble(EXP_NARROW, shifted, exponent, rest, 1));
+}
+
+/* Boosted, and exactly 2^BOOST at the maximum. */
+INLINE vec careful_exp(const row *r, vec z) {
+    z = at_least(sub(z, r->of[SHIFT]), r->of[FLOOR]);
+    vec shifted = mul_add(sub(z, r->of[TOP]), splat(NATURAL_RATE.inverse_step), boosted_shift());
+    return exp_of_parts(shifted, sub(reduce_by(z, sub(shifted, r->of[TURNS])), r->of[REMAINDER]));
+}
+
+INLINE vec quick_exp(const row *r, vec z, bool boosted) {
+    vec d = at_least(sub(z, r->of[SHIFT]), splat(boosted ? -DEPTH : EXP_NARROW_FLOOR));
+    vec shift = boosted ? boosted_shift() : exp_shift(EXP_NARROW);
+    vec shifted = mul_add(d, splat(NATURAL_RATE.inverse_step), shift);
+    vec rest = reduce_by(d, sub(shifted, shift));
+#if HAS_TABLES && PRECISION == 32
+    /* The series' cubic term is folded into the linear one, at a cost of half a ULP. */
+    const double reach = LN2 / (2 * TABLE_SIZE);
+    vec slope = mul_add(rest, splat(0.5), splat(1 + reach * reach / 8));
+    vec mantissa = mul(mul_add(rest, slope, splat(1)), lookup(EXP_POWERS, shifted));
+    return times_power_of_two(mantissa, sub(shifted, exp_shift(EXP_NARROW)));
+#else
+    return exp_of_parts(shifted, rest);
+#endif
+}
+
+/* Counts the largest entries instead of adding them, which keeps the digits of log(1 + tiny). */
+INLINE outcome apart_from_largest(const row *r, vec z, vec e) {
+    return (outcome){e, only_where(differs(z, r->of[LARGEST]), e), equal(z, r->of[LARGEST])};
+}
+
+DEFINE_PASS(EXPONENTIALS, WRITES_EXPONENTIALS | SUMS | PREFETCHES, z, none) {
+    return just(careful_exp(r, z));
+}
+DEFINE_PASS(QUICK_EXPONENTIALS, WRITES_EXPONENTIALS | SUMS | PREFETCHES, z, none) {
+    return just(quick_exp(r, z, false));
+}
+DEFINE_PASS(LESSER_EXPONENTIALS, WRITES_EXPONENTIALS | SUMS | COUNTS | PREFETCHES, z, none) {
+    return apart_from_largest(r, z, careful_exp(r, z));
+}
+DEFINE_PASS(QUICK_LESSER_EXPONENTIALS, SUMS | COUNTS | PREFETCHES, z, none) {
+    return apart_from_largest(r, z, quick_exp(r, z, true));
+}
+
+INLINE bool can_be_quick(const block *b) { return b->plan->length <= LONGEST_QUICK_ROW; }
+
 /* A maximum of +inf turns the row to NaN, and a row of -inf sums to zero. */
-static void find_largest(block *b) {
+static void find_largest(block *b, bool quick) {
     sweep(b, &MAXIMUM);
     EACH_ROW_VECTOR(b, k) {
         vec finite = at_least(total(b, k), splat(-MAX_FINITE));
+        set(b, LARGEST, k, total(b, k));
+        if (quick) {
+            set(b, SHIFT, k, finite);
+            continue;
+        }
         vec shift = zero_where(less(magnitude(finite), splat(FAR_FROM_ZERO)), finite);
         vec top = sub(finite, shift), rounding = exp_shift(EXP_NARROW);
         vec doublings = sub(mul_add(top, splat(NATURAL_RATE.inverse_step), rounding), rounding);
-        set(b, LARGEST, k, total(b, k));
         set(b, SHIFT, k, shift);
         set(b, TOP, k, top);
         set(b, FLOOR, k, sub(top, splat(DEPTH)));
@@ -46,27 +100,20 @@ static void find_largest(block *b) {
     }
 }
 
-/* Exactly 2^BOOST at the maximum. */
-INLINE vec boosted_exp(const row *r, vec z) {
-    z = at_least(sub(z, r->of[SHIFT]), r->of[FLOOR]);
-    vec shifted = mul_add(sub(z, r->of[TOP]), splat(NATURAL_RATE.inverse_step), boosted_shift());
-    vec rest = sub(reduce_by(z, sub(shifted, r->of[TURNS])), r->of[REMAINDER]);
-    vec exponent = sub(shifted, exp_shift(EXP_NARROW));
-    return exp_whole(exp_assemble(EXP_NARROW, shifted, exponent, rest, 1));
+static void sum_exponentials(block *b, bool quick) {
+    find_largest(b, quick);
+    sweep(b, quick ? &QUICK_EXPONENTIALS : &EXPONENTIALS);
 }
 
-DEFINE_PASS(EXPONENTIALS, WRITES_EXPONENTIALS | SUMS, z, none) { return just(boosted_exp(r, z)); }
-
-/* Counts the largest entries instead of adding them, which keeps the digits of log(1 + tiny). */
-DEFINE_PASS(LESSER_EXPONENTIALS, WRITES_EXPONENTIALS | SUMS | COUNTS, z, none) {
-    vec e = boosted_exp(r, z);
-    mask largest = equal(z, r->of[LARGEST]);
-    return (outcome){e, zero_where(largest, e), only_where(largest, splat(1))};
+static void sum_lesser_exponentials(block *b, bool quick) {
+    find_largest(b, quick);
+    sweep(b, quick ? &QUICK_LESSER_EXPONENTIALS : &LESSER_EXPONENTIALS);
 }
 
-/* After LESSER_EXPONENTIALS: the sum of e^(z - max z), less one. */
+/* After the lesser exponentials: the sum of e^(z - max z), less one. NaN if max z is infinite. */
 INLINE vec excess_over_one(const block *b, size_t k) {
-    return mul_add(total(b, k), splat(UNBOOST), sub(total_count(b, k), splat(1)));
+    vec one = mul_add(get(b, LARGEST, k), splat(0), splat(1));
+    return mul_add(total(b, k), splat(UNBOOST), sub(total_count(b, k), one));
 }
 
 /* log(1 + x) for finite x >= 0. */
@@ -80,10 +127,9 @@ INLINE vec log1p_positive(vec x) {
 }
 
 /* Sets FACTOR, which turns the exponentials into probabilities. */
-static void find_probabilities(block *b) {
+static void find_probabilities(block *b, bool quick) {
     b->needs_only_exponentials = true;
-    find_largest(b);
-    sweep(b, &EXPONENTIALS);
+    sum_exponentials(b, quick);
     EACH_ROW_VECTOR(b, k) set(b, FACTOR, k, divide(splat(1), total(b, k)));
 }
 

@@ -40,12 +40,13 @@ typedef struct {
     plane first, second, result;
     per_row *values, *totals;
     real scale;
-    /* Memory that a later pass will want, to fetch while this one computes. */
-    uintptr_t ahead[2];
+    /* How far from the first input lies memory that later passes will want. */
+    ptrdiff_t ahead[2];
 } tile;
 
 typedef struct {
-    vec result, term, count;
+    vec result, term;
+    mask counted;
 } outcome;
 
 typedef struct {
@@ -60,10 +61,12 @@ enum {
     READS_SECOND = 1 << 1,
     WRITES_EXPONENTIALS = 1 << 2,
     WRITES_OUT = 1 << 3,
-    /* totals[0] is the largest term or their sum, and totals[1] the sum of the counts. */
+    /* totals[0] is the largest term or their sum, and totals[1] how many were counted. */
     MAXIMIZES = 1 << 4,
     SUMS = 1 << 5,
     COUNTS = 1 << 6,
+    /* Computes for so long that memory has time to deliver what the next passes want. */
+    PREFETCHES = 1 << 7,
 };
 
 typedef struct {
@@ -71,12 +74,8 @@ typedef struct {
     void (*run)(const tile *t);
 } pass;
 
-/* Vectors that are added as a tree before they join a compensated sum. */
+/* Vectors that are computed side by side, and added as a tree. */
 #define BATCH 4
-
-typedef struct {
-    vec total, excess, count;
-} running;
 
 INLINE vec combine(unsigned traits, vec a, vec b) {
     return traits & MAXIMIZES ? at_least(a, b) : add(a, b);
@@ -84,77 +83,81 @@ INLINE vec combine(unsigned traits, vec a, vec b) {
 INLINE vec neutral(unsigned traits) { return splat(traits & MAXIMIZES ? -INFINITY : 0); }
 
 /* Kahan's sum. A plain one loses every small term that follows a large one. */
-INLINE void add_compensated(vec *total, vec *excess, vec term) {
-    vec corrected = sub(term, *excess), sum = add(*total, corrected);
+INLINE void include(unsigned traits, vec *total, vec *excess, vec term) {
+    vec corrected = traits & SUMS ? sub(term, *excess) : term;
+    vec sum = combine(traits, *total, corrected);
     *excess = sub(sub(sum, *total), corrected);
     *total = sum;
 }
 
-INLINE outcome join(unsigned traits, outcome a, outcome b) {
-    return (outcome){a.result, combine(traits, a.term, b.term), add(a.count, b.count)};
-}
-
-INLINE void include(unsigned traits, running *so_far, outcome next) {
-    if (traits & SUMS) add_compensated(&so_far->total, &so_far->excess, next.term);
-    if (traits & MAXIMIZES) so_far->total = at_least(so_far->total, next.term);
-    if (traits & COUNTS) so_far->count = add(so_far->count, next.count);
-}
-
-/* Where a loop stands in each plane, and how far apart its vectors lie. */
+/* Where a loop stands in each plane, how far apart its vectors lie, and what it has counted. */
 typedef struct {
     plane first, second, result;
-    uintptr_t ahead[2];
-} place;
+    ptrdiff_t ahead[2];
+    vec count;
+} walk;
 
-INLINE vec load_lanes(const real *from, size_t lanes) {
-    return lanes == LANES ? load(from) : load_first(from, lanes);
+INLINE vec load_lanes(const real *from, size_t lanes, bool partial) {
+    return partial ? load_first(from, lanes) : load(from);
 }
 
-/* Computes `count` vectors, a power of two, and moves on. */
-INLINE outcome visit(formula f, unsigned traits, const row *r, place *at, int count, size_t lanes) {
+/* Computes `count` vectors, a power of two, moves on, and returns their terms combined. */
+INLINE vec visit(formula f, unsigned traits, const row *r, walk *at, int count, size_t lanes,
+                 bool partial) {
     outcome found[BATCH];
+    vec terms[BATCH];
     UNROLLED for (int k = 0; k < count; k++) {
-        vec first = load_lanes(at->first.data + k * at->first.step, lanes), second = first;
+        const real *from = at->first.data + k * at->first.step;
+        vec first = load_lanes(from, lanes, partial), second = first;
         if (traits & READS_SECOND)
-            second = load_lanes(at->second.data + k * at->second.step, lanes);
+            second = load_lanes(at->second.data + k * at->second.step, lanes, partial);
+        if (traits & PREFETCHES && k * sizeof(vec) % 64 == 0) {
+            prefetch_far((uintptr_t)from + at->ahead[0]);
+            prefetch_far((uintptr_t)from + at->ahead[1]);
+        }
         found[k] = f(r, first, second);
+        terms[k] = found[k].term;
+        if (traits & COUNTS) at->count = count_where(found[k].counted, at->count);
     }
     if (traits & (WRITES_EXPONENTIALS | WRITES_OUT)) {
         UNROLLED for (int k = 0; k < count; k++) {
-            if (lanes == LANES)
-                store(at->result.data + k * at->result.step, found[k].result);
-            else
+            if (partial)
                 store_first(at->result.data + k * at->result.step, found[k].result, lanes);
+            else
+                store(at->result.data + k * at->result.step, found[k].result);
         }
         at->result.data += count * at->result.step;
     }
     at->first.data += count * at->first.step;
     if (traits & READS_SECOND) at->second.data += count * at->second.step;
     UNROLLED for (int half = count / 2; half; half /= 2) {
-        UNROLLED for (int k = 0; k < half; k++) found[k] = join(traits, found[k], found[k + half]);
+        UNROLLED for (int k = 0; k < half; k++) terms[k] =
+            combine(traits, terms[k], terms[k + half]);
     }
-    return found[0];
+    return terms[0];
 }
 
-/* `count` vectors of `lanes` lanes, and then one of `last_lanes`. */
-INLINE running visit_all(formula f, unsigned traits, const row *r, place *at, size_t count,
-                         size_t lanes, size_t last_lanes) {
-    running so_far = {neutral(traits), splat(0), splat(0)};
-    for (size_t k = count / BATCH; k; k--)
-        include(traits, &so_far, visit(f, traits, r, at, BATCH, lanes));
-    if (count % BATCH || last_lanes) {
-        outcome rest = {splat(0), neutral(traits), splat(0)};
-        for (size_t k = count % BATCH; k; k--)
-            rest = join(traits, rest, visit(f, traits, r, at, 1, lanes));
-        if (last_lanes) {
-            outcome last = visit(f, traits, r, at, 1, last_lanes % LANES);
-            last.term = choose(first_lanes(last_lanes), last.term, neutral(traits));
-            last.count = only_where(first_lanes(last_lanes), last.count);
-            rest = join(traits, rest, last);
-        }
-        include(traits, &so_far, rest);
+/* Any number of vectors: those beyond whole batches first, since they need no compensation. */
+INLINE vec visit_all(formula f, unsigned traits, const row *r, walk *at, size_t count, size_t lanes,
+                     bool partial, vec total) {
+    UNROLLED for (int part = 1; part < BATCH; part *= 2) {
+        if (count & part)
+            total = combine(traits, total, visit(f, traits, r, at, part, lanes, partial));
     }
-    return so_far;
+    if (count < BATCH) return total;
+    vec excess = splat(0);
+    for (size_t k = count / BATCH;;) {
+        vec term = visit(f, traits, r, at, BATCH, lanes, partial);
+        if (--k == 0) return combine(traits, traits & SUMS ? sub(total, excess) : total, term);
+        include(traits, &total, &excess, term);
+    }
+}
+
+/* The last vector of a row that does not fill it. */
+INLINE vec visit_tail(formula f, unsigned traits, const row *r, walk *at, size_t lanes) {
+    vec counted = at->count, term = visit(f, traits, r, at, 1, lanes, true);
+    at->count = choose(first_lanes(lanes), at->count, counted);
+    return choose(first_lanes(lanes), term, neutral(traits));
 }
 
 /* Lane k of the result combines the lanes of vector k. */
@@ -162,7 +165,7 @@ INLINE vec combine_each(unsigned traits, vec *vectors) {
     UNROLLED for (int count = LANES / 2; count; count /= 2) {
         UNROLLED for (int k = 0; k < count; k++) {
             vec a = vectors[2 * k], b = vectors[2 * k + 1];
-            vectors[k] = combine(traits, evens(a, b), odds(a, b));
+            vectors[k] = combine(traits, unzip(a, 0, b, 0), unzip(a, 1, b, 1));
         }
     }
     return vectors[0];
@@ -184,25 +187,30 @@ INLINE plane line_of(plane p, size_t line) {
     return (plane){p.data + (ptrdiff_t)line * p.step, LANES};
 }
 
-INLINE void run_along(formula f, unsigned traits, const tile t) {
+INLINE void run_lines(formula f, unsigned traits, const tile *t, size_t start, size_t rows,
+                      size_t vectors, size_t tail, vec *totals, vec *counts) {
     row r;
-    r.scale = splat(t.scale);
+    r.scale = splat(t->scale);
+    for (size_t k = 0, line = start; k < rows; k++, line++) {
+        UNROLLED for (int v = 0; v < ROW_VALUE_COUNT; v++) r.of[v] = splat(t->values[v][line]);
+        walk at = {line_of(t->first, line),
+                   line_of(t->second, line),
+                   line_of(t->result, line),
+                   {t->ahead[0], t->ahead[1]},
+                   splat(0)};
+        vec total = visit_all(f, traits, &r, &at, vectors, LANES, false, neutral(traits));
+        if (tail) total = combine(traits, total, visit_tail(f, traits, &r, &at, tail));
+        totals[k] = total;
+        counts[k] = at.count;
+    }
+}
+
+INLINE void run_along(formula f, unsigned traits, const tile t) {
     for (size_t start = 0; start < t.rows; start += LANES) {
         vec totals[LANES], counts[LANES];
-        for (size_t k = 0; k < LANES; k++) {
-            size_t line = start + k;
-            if (line >= t.rows) {
-                totals[k] = counts[k] = splat(0);
-                continue;
-            }
-            UNROLLED for (int v = 0; v < ROW_VALUE_COUNT; v++) r.of[v] = splat(t.values[v][line]);
-            place at = {
-                line_of(t.first, line), line_of(t.second, line), line_of(t.result, line), {0, 0}};
-            running found =
-                visit_all(f, traits, &r, &at, t.entries / LANES, LANES, t.entries % LANES);
-            totals[k] = found.total;
-            counts[k] = found.count;
-        }
+        size_t rows = smaller(LANES, t.rows - start);
+        if (rows < LANES) UNROLLED for (int k = 0; k < LANES; k++) totals[k] = counts[k] = splat(0);
+        run_lines(f, traits, &t, start, rows, t.entries / LANES, t.entries % LANES, totals, counts);
         if (traits & MAXIMIZES) store_maxima(t.totals[0] + start, totals);
         if (traits & SUMS) store_sums(t.totals[0] + start, totals);
         if (traits & COUNTS) store_sums(t.totals[1] + start, counts);
@@ -211,23 +219,25 @@ INLINE void run_along(formula f, unsigned traits, const tile t) {
 
 INLINE plane column_of(plane p, size_t column) { return (plane){p.data + column, p.step}; }
 
-INLINE void run_column(formula f, unsigned traits, const tile *t, size_t start, size_t lanes) {
+INLINE void run_column(formula f, unsigned traits, const tile *t, size_t start, size_t lanes,
+                       bool partial) {
     row r;
     r.scale = splat(t->scale);
     UNROLLED for (int v = 0; v < ROW_VALUE_COUNT; v++) r.of[v] = load(t->values[v] + start);
-    place at = {column_of(t->first, start),
-                column_of(t->second, start),
-                column_of(t->result, start),
-                {0, 0}};
-    running found = visit_all(f, traits, &r, &at, t->entries, lanes, 0);
-    if (traits & (MAXIMIZES | SUMS)) store(t->totals[0] + start, found.total);
-    if (traits & COUNTS) store(t->totals[1] + start, found.count);
+    walk at = {column_of(t->first, start),
+               column_of(t->second, start),
+               column_of(t->result, start),
+               {t->ahead[0], t->ahead[1]},
+               splat(0)};
+    vec total = visit_all(f, traits, &r, &at, t->entries, lanes, partial, neutral(traits));
+    if (traits & (MAXIMIZES | SUMS)) store(t->totals[0] + start, total);
+    if (traits & COUNTS) store(t->totals[1] + start, at.count);
 }
 
 INLINE void run_across(formula f, unsigned traits, const tile t) {
     size_t start = 0;
-    for (; start + LANES <= t.rows; start += LANES) run_column(f, traits, &t, start, LANES);
-    if (t.rows % LANES) run_column(f, traits, &t, start, t.rows % LANES);
+    for (; start + LANES <= t.rows; start += LANES) run_column(f, traits, &t, start, LANES, false);
+    if (t.rows % LANES) run_column(f, traits, &t, start, t.rows % LANES, true);
 }
 
 /* Defines the pass `name` from the function body that follows, which sees the row's values as `r`.
@@ -243,6 +253,6 @@ INLINE void run_across(formula f, unsigned traits, const tile t) {
     static const pass name = {traits, name##_loops};                                               \
     INLINE outcome name##_formula(UNUSED const row *r, vec first, UNUSED vec second)
 
-INLINE outcome just(vec x) { return (outcome){x, x, x}; }
+INLINE outcome just(vec x) { return (outcome){x, x, is_zero(x)}; }
 
 #endif

@@ -6,7 +6,7 @@ DEFINE_PASS(PROBABILITIES, READS_EXPONENTIALS | WRITES_OUT, e, none) {
 }
 
 static void softmax(block *b) {
-    find_probabilities(b);
+    find_probabilities(b, can_be_quick(b));
     sweep(b, &PROBABILITIES);
 }
 
@@ -25,7 +25,7 @@ DEFINE_PASS(SOFTMAX_GRADIENT, READS_EXPONENTIALS | READS_SECOND | WRITES_OUT, e,
 }
 
 static void softmax_backward(block *b) {
-    find_probabilities(b);
+    find_probabilities(b, false);
     sweep(b, &MEAN_OF_DY);
     keep_total_as_offset(b);
     sweep(b, &SOFTMAX_GRADIENT);
@@ -51,8 +51,7 @@ DEFINE_PASS(LOG_PROBABILITIES, WRITES_OUT, z, none) {
 
 static void log_softmax(block *b) {
     b->dropped_result = -INFINITY;
-    find_largest(b);
-    sweep(b, &LESSER_EXPONENTIALS);
+    sum_lesser_exponentials(b, can_be_quick(b));
     EACH_ROW_VECTOR(b, k) set(b, OFFSET, k, log1p_positive(excess_over_one(b, k)));
     sweep(b, &LOG_PROBABILITIES);
 }
@@ -73,7 +72,7 @@ DEFINE_PASS(LOG_SOFTMAX_GRADIENT_FROM_OUTPUT, READS_SECOND | WRITES_OUT, y, dy) 
 static void log_softmax_backward(block *b) {
     sweep(b, &SUM_OF_DY);
     keep_total_as_offset(b);
-    find_probabilities(b);
+    find_probabilities(b, false);
     sweep(b, &LOG_SOFTMAX_GRADIENT);
 }
 
@@ -90,10 +89,10 @@ DEFINE_PASS(SUM_OF_NANS, SUMS, z, none) { return just(only_where(is_nan(z), z));
 static void logsumexp(block *b) {
     const vec infinity = splat(INFINITY);
     bool has_infinity = false;
-    find_largest(b);
-    sweep(b, &EXPONENTIALS);
+    bool quick = can_be_quick(b);
+    sum_exponentials(b, quick);
     EACH_ROW_VECTOR(b, k) {
-        vec excess = mul_add(total(b, k), splat(UNBOOST), splat(-1));
+        vec excess = mul_add(total(b, k), splat(quick ? 1 : UNBOOST), splat(-1));
         set(b, OFFSET, k, add(get(b, LARGEST, k), log1p_positive(excess)));
         has_infinity |= any(equal(get(b, LARGEST, k), infinity));
     }
@@ -113,7 +112,7 @@ DEFINE_PASS(WEIGHTED_PROBABILITIES, READS_EXPONENTIALS | WRITES_OUT, e, none) {
 }
 
 static void logsumexp_backward(block *b) {
-    find_probabilities(b);
+    find_probabilities(b, false);
     move_per_row(READING, b, WEIGHT, FA_ROW_WEIGHTS);
     sweep(b, &WEIGHTED_PROBABILITIES);
 }

@@ -9,7 +9,7 @@ INLINE vec height(const row *r, vec z) { return sub(sub(z, r->of[LARGEST]), r->o
 DEFINE_PASS(SUPPORT, SUMS | COUNTS, z, none) {
     vec below_largest = sub(z, r->of[LARGEST]);
     mask outside = less_equal(below_largest, r->of[OFFSET]);
-    return (outcome){z, zero_where(outside, below_largest), zero_where(outside, splat(1))};
+    return (outcome){z, zero_where(outside, below_largest), greater(below_largest, r->of[OFFSET])};
 }
 
 /* Leaves the threshold in OFFSET, by Michelot's method: each round takes the threshold that would
@@ -41,7 +41,7 @@ static void sparsemax(block *b) {
 
 DEFINE_PASS(DY_ON_SUPPORT, READS_SECOND | SUMS | COUNTS, z, dy) {
     mask inside = is_positive(height(r, z));
-    return (outcome){z, only_where(inside, dy), only_where(inside, splat(1))};
+    return (outcome){z, only_where(inside, dy), inside};
 }
 
 /* dy less its mean over the support. A row of NaN has no support, and so a mean of 0/0. */

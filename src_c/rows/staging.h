@@ -138,7 +138,7 @@ typedef struct {
 
 /* The layout of a buffer. Rows follow one another without gaps, to be converted in one run. */
 INLINE plane plane_in(real *memory, const extent *e) {
-    size_t step = e->across ? round_up(e->rows.count, GROUP) : e->entries.count;
+    size_t step = e->across ? round_up(e->rows.count, LANES) : e->entries.count;
     return (plane){memory, (ptrdiff_t)step};
 }
 
@@ -156,7 +156,7 @@ static void move_transposed(direction way, plane p, const row_route *route, int 
     window w = open_window(route, type, e->rows, e->entries, false);
     plane rows = in_place(&w);
     if (rows.data && can_transpose(rows, length)) {
-        done = round_down(e->rows.count, GROUP);
+        done = round_down(e->rows.count, LANES);
         if (way == READING)
             rows_to_lanes(p, rows, done, length);
         else

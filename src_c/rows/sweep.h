@@ -136,6 +136,14 @@ static plane find_kept_exponentials(const block *b, const workspace *w) {
     return find_in_place(out, p->dtype, &w->extent);
 }
 
+static plane place_exponentials(const block *b, workspace *w) {
+    const extent *e = &w->extent;
+    plane kept = find_kept_exponentials(b, w);
+    if (kept.data) return kept;
+    if (!e->across) return (plane){w->results, (ptrdiff_t)round_up(e->entries.count, LANES)};
+    return plane_in(b->needs_only_exponentials && w->z.data == w->x ? w->x : w->results, e);
+}
+
 /* The entry of each row that its label names, if it is in this tile. */
 INLINE void visit_labels(direction way, block *b, const extent *e, plane p) {
     ptrdiff_t row_step = e->across ? 1 : p.step, entry_step = e->across ? p.step : 1;
@@ -156,12 +164,33 @@ static void write_out(const pass *step, block *b, workspace *w, tile *t) {
     const row_plan *p = b->plan;
     const row_route *out = &p->routes[FA_ROW_OUT];
     plane direct = find_in_place(out, p->dtype, &w->extent);
-    t->result = direct.data ? direct : plane_in(w->results, &w->extent);
+    /* Across the rows, writing over the input saves cache. Along them it would stall, as the last
+     * vector of each row overlaps the next row. */
+    bool in_x = w->extent.across ? t->first.data == w->x : t->first.data == w->results;
+    real *memory = in_x ? w->x : w->results, *spare = in_x ? w->results : w->x;
+    t->result = direct.data ? direct : plane_in(memory, &w->extent);
     step->run(t);
-    if (step->traits & READS_SECOND) times_scales(b, w, t->result, t->result, w->x);
+    if (step->traits & READS_SECOND) times_scales(b, w, t->result, t->result, spare);
     if (w->kept.data) apply(&FILLED, b, w, t->result, t->result, w->kept, b->dropped_result);
     if (b->labels) visit_labels(WRITING, b, &w->extent, t->result);
-    if (!direct.data) deliver(t->result, out, p->dtype, &w->extent, w->x);
+    if (!direct.data) deliver(t->result, out, p->dtype, &w->extent, spare);
+}
+
+/* Where an operand has the tile's first entry of some row. */
+INLINE ptrdiff_t distance_to(const row_route *route, size_t row, const extent *e,
+                             const real *from) {
+    char *address = route->data;
+    locate(&address, &route->rows, (range){row, 1});
+    locate(&address, &route->entries, e->entries);
+    return (ptrdiff_t)((uintptr_t)address - (uintptr_t)from);
+}
+
+/* Points the tile at its own output, and at the input of the next block. */
+static void look_ahead(const block *b, const workspace *w, tile *t) {
+    const row_route *x = &b->plan->routes[FA_ROW_X], *out = &b->plan->routes[FA_ROW_OUT];
+    size_t next = b->rows.first + b->rows.count;
+    if (next < b->plan->row_count) t->ahead[0] = distance_to(x, next, &w->extent, t->first.data);
+    if (out->data) t->ahead[1] = distance_to(out, b->rows.first, &w->extent, t->first.data);
 }
 
 static void run_tile(const pass *step, block *b, workspace *w, per_row *totals) {
@@ -175,14 +204,13 @@ static void run_tile(const pass *step, block *b, workspace *w, per_row *totals) 
         tile_of(b, w, reads_exponentials ? w->exponentials : w->z, (real)b->plan->options.scale);
     t.totals = totals;
     if (traits & READS_SECOND) t.second = w->gradient;
+    if (traits & PREFETCHES) look_ahead(b, w, &t);
     if (traits & WRITES_OUT) {
         write_out(step, b, w, &t);
         return;
     }
     if (traits & WRITES_EXPONENTIALS) {
-        w->exponentials = find_kept_exponentials(b, w);
-        if (!w->exponentials.data) w->exponentials = plane_in(w->results, &w->extent);
-        t.result = w->exponentials;
+        t.result = w->exponentials = place_exponentials(b, w);
     }
     step->run(&t);
     if (b->labels && traits & MAXIMIZES) visit_labels(READING, b, &w->extent, w->z);
@@ -204,13 +232,12 @@ static void start_tally(tally *so_far, const block *b, unsigned traits) {
 static void add_to_tally(tally *so_far, const block *b, unsigned traits, per_row *totals) {
     if (traits & WRITES_OUT) return;
     EACH_ROW_VECTOR(b, k) {
-        running sum = {load(so_far->totals[0] + k), load(so_far->excess + k),
-                       load(so_far->totals[1] + k)};
-        vec term = load(totals[0] + k);
-        include(traits, &sum, (outcome){term, term, traits & COUNTS ? load(totals[1] + k) : term});
-        store(so_far->totals[0] + k, sum.total);
-        store(so_far->totals[1] + k, sum.count);
-        store(so_far->excess + k, sum.excess);
+        vec total = load(so_far->totals[0] + k), excess = load(so_far->excess + k);
+        include(traits, &total, &excess, load(totals[0] + k));
+        store(so_far->totals[0] + k, total);
+        store(so_far->excess + k, excess);
+        if (traits & COUNTS)
+            store(so_far->totals[1] + k, add(load(so_far->totals[1] + k), load(totals[1] + k)));
     }
 }
 

@@ -4,43 +4,50 @@
 
 #include "passes.h"
 
-/* Rows move in whole groups of this many. */
-#define GROUP (2 * LANES)
+/* Rows up to this long that follow one another without gaps are transposed in registers. */
+#define LONGEST_RIFFLE (LANES * sizeof(real) == 64 ? 16 : PIECE - 1)
 
-/* A perfect shuffle of a group doubles each element's index, modulo their number less one. When
- * the factor has grown to GROUP, the group is transposed. */
-INLINE void riffle_rows(plane to, const real *from, size_t rows, int length) {
-    for (size_t start = 0; start < rows; start += GROUP, from += GROUP * length) {
-        vec v[2 * PIECE], next[2 * PIECE];
-        UNROLLED for (int k = 0; k < 2 * length; k++) v[k] = load(from + k * LANES);
-        UNROLLED for (int factor = 1; factor < GROUP; factor *= 2) {
-            UNROLLED for (int k = 0; k < length; k++) {
-                next[2 * k] = zip_low(v[k], v[k + length]);
-                next[2 * k + 1] = zip_high(v[k], v[k + length]);
-            }
-            UNROLLED for (int k = 0; k < 2 * length; k++) v[k] = next[k];
+/* A perfect shuffle doubles each element's index, modulo their number less one, and its inverse
+ * halves it. Multiplying by the number of rows transposes them, and so does dividing by their
+ * length. Here k counts half vectors. */
+INLINE void riffle(vec *v, int length, bool to_lanes) {
+    const bool by_length = (length & (length - 1)) == 0 && length < LANES;
+    const int goal = by_length ? length : LANES;
+    UNROLLED for (int factor = 1; factor < goal; factor *= 2) {
+        vec next[16];
+        UNROLLED for (int k = 0; k < length; k++) {
+            int a = 2 * k, b = 2 * k + 1, far = k + length;
+            next[k] = to_lanes != by_length
+                          ? zip(v[k / 2], k % 2, v[far / 2], far % 2)
+                          : unzip(v[a % length], a / length, v[b % length], b / length);
         }
-        UNROLLED for (int k = 0; k < 2 * length; k++) {
-            store(to.data + k / 2 * to.step + start + k % 2 * LANES, v[k]);
+        UNROLLED for (int k = 0; k < length; k++) v[k] = next[k];
+    }
+}
+
+INLINE void riffle_all(plane lanes, real *rows, size_t count, int length, bool to_lanes) {
+    for (size_t start = 0; start < count; start += LANES, rows += LANES * length) {
+        vec v[16];
+        UNROLLED for (int k = 0; k < length; k++) {
+            v[k] = load(to_lanes ? rows + k * LANES : lanes.data + k * lanes.step + start);
+        }
+        riffle(v, length, to_lanes);
+        UNROLLED for (int k = 0; k < length; k++) {
+            store(to_lanes ? lanes.data + k * lanes.step + start : rows + k * LANES, v[k]);
         }
     }
 }
 
-INLINE void unriffle_rows(real *to, plane from, size_t rows, int length) {
-    for (size_t start = 0; start < rows; start += GROUP, to += GROUP * length) {
-        vec v[2 * PIECE], next[2 * PIECE];
-        UNROLLED for (int k = 0; k < 2 * length; k++) {
-            v[k] = load(from.data + k / 2 * from.step + start + k % 2 * LANES);
-        }
-        UNROLLED for (int factor = 1; factor < GROUP; factor *= 2) {
-            UNROLLED for (int k = 0; k < length; k++) {
-                next[k] = evens(v[2 * k], v[2 * k + 1]);
-                next[k + length] = odds(v[2 * k], v[2 * k + 1]);
-            }
-            UNROLLED for (int k = 0; k < 2 * length; k++) v[k] = next[k];
-        }
-        UNROLLED for (int k = 0; k < 2 * length; k++) store(to + k * LANES, v[k]);
-    }
+/* False if the rows are not of that kind. */
+INLINE bool try_riffle(plane lanes, plane rows, size_t count, size_t length, bool to_lanes) {
+    if (rows.step != (ptrdiff_t)length) return false;
+#define RIFFLE(known)                                                                              \
+    (known <= LONGEST_RIFFLE && length == known                                                    \
+         ? riffle_all(lanes, rows.data, count, known, to_lanes)                                    \
+         : (void)0)
+    RIFFLE(2), RIFFLE(3), RIFFLE(4), RIFFLE(5), RIFFLE(6), RIFFLE(7), RIFFLE(8), RIFFLE(9);
+    RIFFLE(10), RIFFLE(11), RIFFLE(12), RIFFLE(13), RIFFLE(14), RIFFLE(15), RIFFLE(16);
+    return length <= LONGEST_RIFFLE;
 }
 
 /* Rows shorter than a piece have to follow one another without gaps. */
@@ -54,11 +61,7 @@ INLINE bool can_transpose(plane rows, size_t length) {
          next += PIECE)
 
 static void rows_to_lanes(plane to, plane from, size_t rows, size_t length) {
-    if (length < PIECE) {
-        if (PIECE > 2 && length == 2) riffle_rows(to, from.data, rows, 2);
-        if (PIECE > 3 && length == 3) riffle_rows(to, from.data, rows, 3);
-        return;
-    }
+    if (try_riffle(to, from, rows, length, true)) return;
     for (ptrdiff_t start = 0; start < (ptrdiff_t)rows; start += LANES) {
         EACH_PIECE(entry, length) {
             vec v[PIECE];
@@ -74,11 +77,7 @@ static void rows_to_lanes(plane to, plane from, size_t rows, size_t length) {
 }
 
 static void lanes_to_rows(plane to, plane from, size_t rows, size_t length) {
-    if (length < PIECE) {
-        if (PIECE > 2 && length == 2) unriffle_rows(to.data, from, rows, 2);
-        if (PIECE > 3 && length == 3) unriffle_rows(to.data, from, rows, 3);
-        return;
-    }
+    if (try_riffle(from, to, rows, length, false)) return;
     for (ptrdiff_t start = 0; start < (ptrdiff_t)rows; start += LANES) {
         EACH_PIECE(entry, length) {
             vec v[PIECE];

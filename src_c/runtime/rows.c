@@ -66,16 +66,16 @@ static void choose_tiles(row_plan *p, size_t lanes) {
     const row_route *x = &p->routes[FA_ROW_X];
     size_t real_size = fa_itemsize(fa_arithmetic(p->dtype));
     size_t capacity = ROW_TILE_BYTES / real_size, most_rows = ROW_BLOCK_BYTES / real_size;
-    size_t length = larger(p->length, 1), group = 2 * lanes;
+    size_t length = larger(p->length, 1);
     bool leading = x->rows.strides[0] && inner_distance(&x->rows) < inner_distance(&x->entries) &&
                    4 * x->rows.shape[0] > lanes;
     p->across = leading || length <= SHORT_ROW;
     if (length <= SHORT_ROW) {
-        p->block_rows = smaller(most_rows, round_down(capacity / length, group));
+        p->block_rows = smaller(most_rows, round_down(capacity / length, lanes));
         p->tile_length = length;
     } else if (leading) {
         p->block_rows = smaller(capacity / LEADING_TILE_LENGTH, most_rows);
-        p->block_rows = smaller(p->block_rows, round_up(x->rows.shape[0], group));
+        p->block_rows = smaller(p->block_rows, round_up(x->rows.shape[0], lanes));
         p->tile_length = capacity / p->block_rows;
     } else {
         p->tile_length = smaller(length, capacity);

@@ -23,21 +23,20 @@ INLINE vec load_bytes(const void *from) {
 INLINE vec zip_pieces_low(vec a, vec b) { return OP(unpacklo)(a, b); }
 INLINE vec zip_pieces_high(vec a, vec b) { return OP(unpackhi)(a, b); }
 
-INLINE vec swap_middle_quarters(vec x) {
-    return FROM_BITS(_mm256_permute4x64_epi64(TO_BITS(x), 0xD8));
+INLINE vec zip(vec a, int a_half, vec b, int b_half) {
+    if (a_half != b_half) b = OP(permute2f128)(b, b, 1);
+    vec low = zip_pieces_low(a, b), high = zip_pieces_high(a, b);
+    return a_half ? OP(permute2f128)(low, high, 0x31) : OP(permute2f128)(low, high, 0x20);
 }
-INLINE vec evens(vec a, vec b) {
-    return swap_middle_quarters(OP(shuffle)(a, b, BY_PRECISION(0x88, 0x0)));
+INLINE vec unzip(vec a, int a_parity, vec b, int b_parity) {
+    if (a_parity != b_parity) b = OP(permute)(b, BY_PRECISION(0xB1, 0x5));
+    vec by_piece = a_parity ? OP(shuffle)(a, b, BY_PRECISION(0xDD, 0xF))
+                            : OP(shuffle)(a, b, BY_PRECISION(0x88, 0x0));
+    return FROM_BITS(_mm256_permute4x64_epi64(TO_BITS(by_piece), 0xD8));
 }
-INLINE vec odds(vec a, vec b) {
-    return swap_middle_quarters(OP(shuffle)(a, b, BY_PRECISION(0xDD, 0xF)));
-}
-INLINE vec zip_low(vec a, vec b) {
-    return OP(permute2f128)(zip_pieces_low(a, b), zip_pieces_high(a, b), 0x20);
-}
-INLINE vec zip_high(vec a, vec b) {
-    return OP(permute2f128)(zip_pieces_low(a, b), zip_pieces_high(a, b), 0x31);
-}
+
+INLINE void prefetch_far(uintptr_t address) { _mm_prefetch((const char *)address, _MM_HINT_T1); }
+INLINE mask differs(vec a, vec b) { return OP(cmp)(a, b, _CMP_NEQ_UQ); }
 
 INLINE vec load_pieces(const real *from, ptrdiff_t step) {
     return BY_PRECISION(_mm256_loadu2_m128, _mm256_loadu2_m128d)(from + step, from);

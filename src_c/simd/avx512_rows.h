@@ -11,6 +11,12 @@ INLINE void store_first(real *to, vec x, size_t count) {
     OP(mask_storeu)(to, first_lanes_mask(count), x);
 }
 
+INLINE void prefetch_far(uintptr_t address) { _mm_prefetch((const char *)address, _MM_HINT_T1); }
+INLINE mask differs(vec a, vec b) { return COMPARE(a, b, _CMP_NEQ_UQ); }
+INLINE vec count_where(mask lanes, vec count) {
+    return OP(mask_add)(count, lanes, count, splat(1));
+}
+
 INLINE vec load_bytes(const void *from) {
 #if PRECISION == 32
     return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)from)));
@@ -19,7 +25,7 @@ INLINE vec load_bytes(const void *from) {
 #endif
 }
 
-/* Lane k of the result is lane ORDER(k) of a followed by b. */
+/* Lane k of the result is lane F(k) of a followed by b. */
 #if PRECISION == 32
 #define LANE_ORDER(F)                                                                              \
     _mm512_set_epi32(F(15), F(14), F(13), F(12), F(11), F(10), F(9), F(8), F(7), F(6), F(5), F(4), \
@@ -27,15 +33,15 @@ INLINE vec load_bytes(const void *from) {
 #else
 #define LANE_ORDER(F) _mm512_set_epi64(F(7), F(6), F(5), F(4), F(3), F(2), F(1), F(0))
 #endif
-#define EVEN_LANE(k) (2 * k)
-#define ODD_LANE(k) (2 * k + 1)
-#define LOW_LANE(k) (k / 2 + k % 2 * LANES)
-#define HIGH_LANE(k) (LOW_LANE(k) + LANES / 2)
+#define ZIPPED(k) (k / 2 + (k % 2 ? LANES + b_half * LANES / 2 : a_half * LANES / 2))
+#define UNZIPPED(k) (2 * k + (2 * k < LANES ? a_parity : b_parity))
 
-INLINE vec evens(vec a, vec b) { return OP(permutex2var)(a, LANE_ORDER(EVEN_LANE), b); }
-INLINE vec odds(vec a, vec b) { return OP(permutex2var)(a, LANE_ORDER(ODD_LANE), b); }
-INLINE vec zip_low(vec a, vec b) { return OP(permutex2var)(a, LANE_ORDER(LOW_LANE), b); }
-INLINE vec zip_high(vec a, vec b) { return OP(permutex2var)(a, LANE_ORDER(HIGH_LANE), b); }
+INLINE vec zip(vec a, int a_half, vec b, int b_half) {
+    return OP(permutex2var)(a, LANE_ORDER(ZIPPED), b);
+}
+INLINE vec unzip(vec a, int a_parity, vec b, int b_parity) {
+    return OP(permutex2var)(a, LANE_ORDER(UNZIPPED), b);
+}
 INLINE vec zip_pieces_low(vec a, vec b) { return OP(unpacklo)(a, b); }
 INLINE vec zip_pieces_high(vec a, vec b) { return OP(unpackhi)(a, b); }
 

@@ -1,18 +1,21 @@
 /* The row kernels also move lanes about. A back end's _rows.h defines:
  *
- *   evens, odds                every other lane of a followed by b
- *   zip_low, zip_high          their inverse: the halves of a0 b0 a1 b1 ...
+ *   zip                        a0 b0 a1 b1 ..., from the low (0) or high (1) half of each
+ *   unzip                      the even (0) or odd (1) lanes of a, and then those of b
+ *   differs                    the opposite of equal, so true for NaN
  *   PIECE                      lanes in 16 bytes, within which shuffles are cheapest
  *
  * and, where a vector has several pieces:
  *
- *   zip_pieces_low, _high      zip_low and zip_high within each piece
+ *   zip_pieces_low, _high      zip within each piece
  *   load_pieces, store_pieces  the pieces lie `step` reals apart in memory
  *   load_first, store_first    touch only `count` < LANES reals; the other lanes load as 0
- *   load_bytes                 LANES unsigned bytes, as reals */
+ *   load_bytes                 LANES unsigned bytes, as reals
+ *   prefetch_far               into the L2 cache, sparing the tiles in L1 */
 #if PIECE == LANES
-INLINE vec zip_pieces_low(vec a, vec b) { return zip_low(a, b); }
-INLINE vec zip_pieces_high(vec a, vec b) { return zip_high(a, b); }
+INLINE vec zip_pieces_low(vec a, vec b) { return zip(a, 0, b, 0); }
+INLINE vec zip_pieces_high(vec a, vec b) { return zip(a, 1, b, 1); }
+INLINE void prefetch_far(uintptr_t address) { prefetch(address); }
 INLINE vec load_pieces(const real *from, UNUSED ptrdiff_t step) { return load(from); }
 INLINE void store_pieces(real *to, UNUSED ptrdiff_t step, vec x) { store(to, x); }
 
@@ -34,6 +37,11 @@ INLINE vec load_bytes(const void *from) {
     UNROLLED for (int k = 0; k < LANES; k++) lanes[k] = ((const uint8_t *)from)[k];
     return load(lanes);
 }
+#endif
+
+/* Only AVX-512 can add under a mask. */
+#if !HAS_TABLES
+INLINE vec count_where(mask lanes, vec count) { return add(count, only_where(lanes, splat(1))); }
 #endif
 
 /* Transposes the square that each piece of PIECE vectors makes. */

@@ -3,24 +3,20 @@
 
 #define PIECE LANES
 
-/* Lane `index` of a followed by b. */
-INLINE real lane_of_pair(vec a, vec b, int index) {
-    return index < LANES ? LANE(a, index % LANES) : LANE(b, index % LANES);
-}
-INLINE vec every_other(vec a, vec b, int first) {
+/* With one lane these two are never called. */
+INLINE vec zip(vec a, UNUSED int a_half, vec b, UNUSED int b_half) {
     vec x = a;
-    EACH_LANE LANE(x, lane) = lane_of_pair(a, b, first + 2 * lane);
+    EACH_LANE LANE(x, lane) =
+        lane % 2 ? LANE(b, (b_half * LANES + lane) / 2) : LANE(a, (a_half * LANES + lane) / 2);
     return x;
 }
-INLINE vec zip_from(vec a, vec b, int first) {
+INLINE vec unzip(vec a, UNUSED int a_parity, vec b, UNUSED int b_parity) {
     vec x = a;
-    EACH_LANE LANE(x, lane) = lane_of_pair(a, b, (first + lane) / 2 + (first + lane) % 2 * LANES);
+    EACH_LANE LANE(x, lane) = 2 * lane < LANES ? LANE(a, 2 * lane % LANES + a_parity)
+                                               : LANE(b, 2 * lane % LANES + b_parity);
     return x;
 }
 
-INLINE vec evens(vec a, vec b) { return every_other(a, b, 0); }
-INLINE vec odds(vec a, vec b) { return every_other(a, b, 1); }
-INLINE vec zip_low(vec a, vec b) { return zip_from(a, b, 0); }
-INLINE vec zip_high(vec a, vec b) { return zip_from(a, b, LANES); }
+INLINE mask differs(vec a, vec b) { return WHERE(a != b); }
 
 #include "derived_rows.h"
