@@ -11,11 +11,14 @@ import numpy as np
 
 from fastact._core import Form, result_dtype
 from fastact.activations.base import INF, Activation, Curve, Definition
+from fastact.activations.containers import RowCall, Span
 from fastact.activations.elementwise import Options
 from fastact.activations.forms import bind_kernel, signature_of
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
+
+    from fastact.activations.rowwise_forms import Axis
 
 __all__ = ["geglu", "geglu_tanh", "glu", "reglu", "swiglu"]
 
@@ -91,10 +94,13 @@ class Glu(Activation):
 
     if TYPE_CHECKING:
 
-        def with_params(self, axis: int = -1) -> Self: ...
+        def with_params(self, axis: Axis = -1) -> Self: ...
 
-    def __call__(self, x: ArrayLike, axis: int = _BOUND_AXIS, *, out: Any = None) -> Any:
-        value, gate = self._halves("glu", _unmasked("glu", x), axis)
+    def __call__(self, x: ArrayLike, axis: Axis = _BOUND_AXIS, *, out: Any = None) -> Any:
+        if type(x) is not np.ndarray:
+            arguments = {"x": x, "axis": self._axis("glu", axis)}
+            return RowCall("glu", self, arguments, {"x": Span.ENTRIES}, (Span.HALF,)).run(out)
+        value, gate = self._halves("glu", x, axis)
         return _GLU(gate, value, out=out)
 
     @property
@@ -102,12 +108,14 @@ class Glu(Activation):
         return signature_of(("x",), self.defaults, options=False)
 
     def backward(
-        self, x: ArrayLike, dy: ArrayLike, axis: int = _BOUND_AXIS, *, out: Any = None
+        self, x: ArrayLike, dy: ArrayLike, axis: Axis = _BOUND_AXIS, *, out: Any = None
     ) -> Any:
         """Return the gradient for the whole of x, given dy in the shape of the result."""
         label = "glu.backward"
-        x = _unmasked(label, x)
-        _unmasked(label, dy)
+        if type(x) is not np.ndarray or type(dy) not in (np.ndarray, float, int):
+            arguments = {"x": x, "dy": dy, "axis": self._axis(label, axis)}
+            spans = {"x": Span.ENTRIES, "dy": Span.HALF}
+            return RowCall(label, self.backward, arguments, spans, (Span.ENTRIES,)).run(out)
         value, gate = self._halves(label, x, axis)
         if out is None:
             out = np.empty_like(x, result_dtype(label, x, dy))
@@ -117,25 +125,27 @@ class Glu(Activation):
         _GLU_BACKWARD(gate, value, dy, out=(dgate, dvalue))
         return out
 
-    def _halves(self, label: str, x: NDArray[Any], axis: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    def _axis(self, label: str, axis: Any, named: bool = True) -> Any:
+        """The axis in force. An xarray input may name it."""
         axis = self.defaults["axis"] if axis is _BOUND_AXIS else axis
+        if type(axis) is int or (named and isinstance(axis, str)):
+            return axis
         if np.ndim(axis) or not hasattr(axis, "__index__"):
             raise TypeError(
                 f"{label}: axis must be an integer. glu splits one array in two; for separate "
                 "arrays write a * sigmoid(b), or glu(np.concatenate([a, b], axis=-1))"
             )
-        axis = np.lib.array_utils.normalize_axis_index(operator.index(axis), x.ndim, label)
+        return operator.index(axis)
+
+    def _halves(self, label: str, x: NDArray[Any], axis: Axis) -> tuple[NDArray[Any], NDArray[Any]]:
+        axis = np.lib.array_utils.normalize_axis_index(
+            self._axis(label, axis, False), x.ndim, label
+        )
         half, odd = divmod(x.shape[axis], 2)
         if odd:
             raise ValueError(f"{label}: axis {axis} must have an even length, not {x.shape[axis]}")
         before = (slice(None),) * axis
         return x[(*before, slice(half))], x[(*before, slice(half, None))]
-
-
-def _unmasked(label: str, x: ArrayLike) -> NDArray[Any]:
-    if type(x) is not np.ndarray and np.ma.isMaskedArray(x):
-        raise TypeError(f"{label}: masked arrays are not supported; pass x.filled(0)")
-    return np.asarray(x)
 
 
 glu = Glu(
