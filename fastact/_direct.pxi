@@ -209,7 +209,7 @@ cdef object run_short(int index, tuple args, tuple defaults, out):
     cdef cnp.ndarray first = <cnp.ndarray>args[0]
     cdef int code = dtype_code(first.descr)
     cdef size_t count = cnp.PyArray_SIZE(first), gap
-    if code < c.FA_FLOAT32 or count > c.FA_SHORT_COUNT or first.ndim == 0:
+    if code < c.FA_FLOAT32 or first.ndim == 0 or not c.fa_is_short(count, <c.fa_dtype>code):
         return None
 
     cdef void *operands[c.FA_MAX_OPERANDS]

@@ -6,22 +6,31 @@
 
 /* e^x - 1 below zero and x above. Tiny x bypass the arithmetic, which would flush them to zero
  * although their product with alpha may be normal. */
-INLINE vec elu_unit(vec x) { return choose(less(x, splat(-EPSILON)), expm1_nonpositive(x), x); }
+INLINE vec unit_elu_value(vec x) {
+    return choose(less(x, splat(-EPSILON)), expm1_nonpositive(x), x);
+}
 
 INLINE vec elu_value(vec x, vec alpha) {
-    return choose(is_positive(x), x, mul(alpha, elu_unit(x)));
+    /* At alpha = 1 a subnormal x stays, as it does in the unit loop. */
+    vec corner = only_where(equal(alpha, splat(1)), splat(-EPSILON));
+    return choose(greater(x, corner), x, mul(alpha, unit_elu_value(x)));
 }
 INLINE vec elu_slope_below(vec x, vec alpha, vec above) {
     return choose(is_positive(x), above,
                   times_exp(alpha, exp_split(at_least(x, splat(EXP_FLOOR)))));
 }
 INLINE vec elu_derivative(vec x, vec alpha) { return elu_slope_below(x, alpha, splat(1)); }
+INLINE vec unit_elu_derivative(vec x) {
+    return choose(is_positive(x), splat(1),
+                  exp_whole(exp_split_in(EXP_DEEP, at_least(x, splat(EXP_DEEP_FLOOR)))));
+}
 INLINE vec elu_alpha_slope(vec x, UNUSED vec alpha) {
-    return zero_where(is_positive(x), elu_unit(x));
+    return zero_where(is_positive(x), unit_elu_value(x));
 }
 
 INLINE vec selu_value(vec x) {
-    return mul(elu_unit(x), choose(is_positive(x), splat(SELU_SCALE), splat(SELU_SCALED_ALPHA)));
+    return mul(unit_elu_value(x),
+               choose(is_positive(x), splat(SELU_SCALE), splat(SELU_SCALED_ALPHA)));
 }
 INLINE vec selu_derivative(vec x) {
     return elu_slope_below(x, splat(SELU_SCALED_ALPHA), splat(SELU_SCALE));
@@ -51,7 +60,7 @@ INLINE vec celu_alpha_slope(vec x, vec alpha) {
 }
 
 #define NONLINEAR_BELOW_KERNELS(X)                                                                 \
-    ACTIVATION(X, elu, 1, FLAT_AT_ZERO_PARAM)                                                      \
+    ACTIVATION_WITH_UNIT(X, elu, unit_elu, FLAT_AT_ZERO_PARAM, NO_TRAITS)                          \
     PARAM_GRAD(X, elu, alpha, elu_alpha_slope, FLAT_AT_ZERO_SLOPE)                                 \
     ACTIVATION_WITH_UNIT(X, celu, unit_celu, SMOOTH, NO_TRAITS)                                    \
     PARAM_GRAD(X, celu, alpha, celu_alpha_slope, FLAT_AT_ZERO_SLOPE)                               \

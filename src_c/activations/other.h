@@ -18,10 +18,10 @@ INLINE vec sin_derivative(vec x) { return sine_or_cosine(x, true); }
 INLINE vec log_sigmoid_value(vec x) {
     return sub(at_most(x, splat(0)), log1p_unit(exp_nonpositive(minus_magnitude(x))));
 }
-INLINE vec log_sigmoid_derivative(vec x) { return logistic(negate(x)); }
+INLINE vec log_sigmoid_derivative(vec x) { return logistic_of_opposite(x); }
 
 #define OTHER_KERNELS(X)                                                                           \
-    ACTIVATION(X, linear, 0, SMOOTH)                                                               \
+    TUNED_ACTIVATION(X, linear, 0, SMOOTH, COPIES)                                                 \
     ACTIVATION(X, absolute, 0, FLAT_AT_ZERO_SLOPE)                                                 \
     ACTIVATION(X, sin, 0, SMOOTH)                                                                  \
     ACTIVATION(X, log_sigmoid, 0, SMOOTH)

@@ -31,11 +31,11 @@ INLINE vec gelu_tanh_value(vec x) {
     return at_least(y, splat(GELU_TANH_LOWEST));
 }
 INLINE vec gelu_tanh_derivative(vec x) {
-    vec bounded = clamp_magnitude(x, splat(GELU_TANH_REACH));
+    vec bounded = at_least(minus_magnitude(x), splat(-GELU_TANH_REACH));
     vec rate = mul_add(square(bounded), splat(3 * 0.044715 * 1.5957691216057308),
                        splat(1.5957691216057308));
-    vec slope = times_logistic_derivative(bounded, rate, is_negative(x),
-                                          gelu_tanh_decay(magnitude(bounded)));
+    vec slope =
+        times_logistic_derivative(bounded, rate, is_negative(x), gelu_tanh_decay(negate(bounded)));
     return signed_from_minimum(slope, x, GELU_TANH_MINIMUM);
 }
 
@@ -55,8 +55,9 @@ INLINE vec hytana_value(vec x) {
 }
 INLINE vec hytana_derivative(vec x) {
     vec bounded = clamp_magnitude(x, splat(HYTANA_REACH));
-    vec slope = times_logistic_derivative(bounded, splat(2 * 0.632), hytana_in_tail(x),
-                                          hytana_decay(bounded));
+    mask in_tail = hytana_in_tail(x);
+    vec slope = times_logistic_derivative(choose(in_tail, bounded, negate(bounded)),
+                                          splat(2 * 0.632), in_tail, hytana_decay(bounded));
     return signed_from_minimum(slope, x, HYTANA_MINIMUM);
 }
 
@@ -67,8 +68,8 @@ INLINE vec silu_value(vec x) {
     return at_least(y, splat(SWISH_LOWEST));
 }
 INLINE vec silu_derivative(vec x) {
-    vec bounded = clamp_magnitude(x, splat(-EXP_DEEP_FLOOR));
-    exp_parts decay = exp_split_in(EXP_DEEP, minus_magnitude(bounded));
+    vec bounded = at_least(minus_magnitude(x), splat(EXP_DEEP_FLOOR));
+    exp_parts decay = exp_split_in(EXP_DEEP, bounded);
     return signed_from_minimum(times_logistic_derivative(bounded, splat(1), is_negative(x), decay),
                                x, SWISH_MINIMUM);
 }

@@ -19,7 +19,9 @@ INLINE vec softplus_value(vec x, vec beta) {
                exp_scale(divide(softplus_excess(decay), beta), decay));
 }
 INLINE vec softplus_derivative(vec x, vec beta) { return logistic(mul(beta, x)); }
-INLINE vec unit_softplus_value(vec x) { return softplus_value(x, splat(1)); }
+INLINE vec unit_softplus_value(vec x) {
+    return add(at_least(x, splat(0)), log1p_unit(exp_whole(exp_decay(EXP_DEEP, x))));
+}
 INLINE vec unit_softplus_derivative(vec x) { return logistic(x); }
 /* -(|u| s(-|u|) + log(1 + e^-|u|)) / beta^2: even in x, and free of cancellation. */
 INLINE vec softplus_beta_slope(vec x, vec beta) {

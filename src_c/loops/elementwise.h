@@ -17,6 +17,7 @@ enum {
     /* Its tables leave registers for two vectors at a time. Spills would queue behind the stores
      * that miss the cache, which costs large arrays half their speed. */
     IN_PAIRS = 4,
+    COPIES = 8, /* the C library does it faster, with stores that need not read their lines */
 };
 
 /* Converting in the loop saves two passes over a tile. It is worth its code in the forms of one
@@ -161,7 +162,10 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
     }                                                                                              \
     static void name##_kernel(const fa_span *span) {                                               \
         param_kind kind = classify_params(span, data_count, param_count, traits);                  \
-        if (kind == UNIT_PARAMS)                                                                   \
+        if ((traits) & COPIES && span->data_dtype == span->output_dtype && !span->streaming)       \
+            memmove(span->operands[1], span->operands[0],                                          \
+                    span->count * fa_itemsize(span->data_dtype));                                  \
+        else if (kind == UNIT_PARAMS)                                                              \
             name##_loop(span, UNIT_PARAMS);                                                        \
         else if (kind == UNIFORM_PARAMS)                                                           \
             name##_loop(span, UNIFORM_PARAMS);                                                     \

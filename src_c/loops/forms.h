@@ -13,12 +13,14 @@
 #define SMOOTH(slope, dy) mul(slope, dy)
 #define FLAT_AT_ZERO_SLOPE(slope, dy) weighted(slope, dy)
 #define FLAT_AT_ZERO_PARAM(slope, dy)                                                              \
-    zero_where(both(is_zero(param[0]), is_zero(slope)), mul(slope, dy))
+    (kind == UNIT_PARAMS ? mul(slope, dy)                                                          \
+                         : zero_where(both(is_zero(param[0]), is_zero(slope)), mul(slope, dy)))
 
+#define VALUE_TRAITS (KEEPS_TINY | COPIES)
 #define THREE_FORMS(X, name, params, chain, traits, value, slope)                                  \
     X(name, 1, params, 1, traits, out[0] = value)                                                  \
-    X(name##_derivative, 1, params, 1, (traits) & ~KEEPS_TINY, out[0] = slope)                     \
-    X(name##_backward, 2, params, 1, (traits) & ~KEEPS_TINY, vec factor = slope;                   \
+    X(name##_derivative, 1, params, 1, (traits) & ~VALUE_TRAITS, out[0] = slope)                   \
+    X(name##_backward, 2, params, 1, (traits) & ~VALUE_TRAITS, vec factor = slope;                 \
       out[0] = chain(factor, in[1]))
 
 /* From name_value(x, params...) and name_derivative(x, params...). */

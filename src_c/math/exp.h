@@ -106,12 +106,15 @@ INLINE vec exp_scale_add(vec x, exp_parts e, vec addend) {
 }
 #endif
 
-INLINE exp_parts exp_split_in(exp_range range, vec x) {
-    vec shifted = mul_add(x, splat(NATURAL_RATE.inverse_step), exp_shift(range));
+/* e^(sign * x), for a sign of 1 or -1 that costs nothing. */
+INLINE exp_parts exp_split_signed(exp_range range, int sign, vec x) {
+    vec shifted = mul_add(x, splat(sign * NATURAL_RATE.inverse_step), exp_shift(range));
     vec n = sub(shifted, exp_shift(range));
-    vec r = sub_product(x, n, splat(NATURAL_RATE.step_high));
-    return exp_assemble(range, shifted, n, sub_product(r, n, splat(NATURAL_RATE.step_low)), 1);
+    vec r = sub_product(x, n, splat(sign * NATURAL_RATE.step_high));
+    return exp_assemble(range, shifted, n, sub_product(r, n, splat(sign * NATURAL_RATE.step_low)),
+                        sign);
 }
+INLINE exp_parts exp_split_in(exp_range range, vec x) { return exp_split_signed(range, 1, x); }
 INLINE exp_parts exp_split(vec x) { return exp_split_in(EXP_WIDE, x); }
 
 /* e^(rate * (high + low)) in the deep range. Rounding the argument would cost as many ULP as it

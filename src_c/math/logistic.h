@@ -5,9 +5,15 @@
 
 #include "exp.h"
 
-INLINE vec logistic(vec u) {
-    vec bounded = clamp(negate(u), splat(EXP_NARROW_FLOOR), splat(EXP_NARROW_CEILING));
+/* s(-u) */
+INLINE vec logistic_of_opposite(vec u) {
+    vec bounded = clamp(u, splat(EXP_NARROW_FLOOR), splat(EXP_NARROW_CEILING));
     return divide(splat(1), one_plus_exp(exp_split_in(EXP_NARROW, bounded)));
+}
+
+INLINE vec logistic(vec u) {
+    vec bounded = clamp(u, splat(-EXP_NARROW_CEILING), splat(-EXP_NARROW_FLOOR));
+    return divide(splat(1), one_plus_exp(exp_split_signed(EXP_NARROW, -1, bounded)));
 }
 
 /* (1 + e)^2, without the rounding of 1 + e counting twice. */
@@ -24,12 +30,13 @@ INLINE vec times_logistic(vec x, vec x_in_tail, mask negative, exp_parts decay) 
     return divide(numerator, one_plus_exp(decay));
 }
 
-/* The slope of x s(u), where u grows with x at `rate`. x has to be finite. */
-INLINE vec times_logistic_derivative(vec x, vec rate, mask negative, exp_parts decay) {
+/* The slope of x s(u), where u grows with x at `rate`. It is 1 minus the slope at (-x, -u), so
+ * `mirrored` is x where u is negative and -x elsewhere. It has to be finite. */
+INLINE vec times_logistic_derivative(vec mirrored, vec rate, mask negative, exp_parts decay) {
     vec e = exp_whole(decay);
-    vec below = times_exp(add(fused_mul_add(x, rate, splat(1)), e), decay);
-    vec above = mul_add(mul_add(x, rate, splat(1)), e, splat(1));
-    return divide(choose(negative, below, above), one_plus_squared(e));
+    vec below = divide(times_exp(add(fused_mul_add(mirrored, rate, splat(1)), e), decay),
+                       one_plus_squared(e));
+    return choose(negative, below, sub(splat(1), below));
 }
 
 /* Next to a function's minimum, rounding can leave its slope on the wrong side of zero. */

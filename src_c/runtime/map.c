@@ -13,7 +13,7 @@
 
 #define TILE_BYTES 4096
 #define FEW_OPERANDS 4
-#define CACHE_LINE 64
+
 #define MIN_TASK_ELEMENTS 16384
 #define MAX_MAP_TASKS 512
 #define MAX_SUM_TASKS 64
@@ -294,6 +294,11 @@ void fa_map(const fa_job *job) {
     }
     size_t shortest = fastact_get_num_threads() > 1 ? MIN_TASK_ELEMENTS : p.total;
     fa_parallel_for(split_into_tasks(&p, shortest, MAX_MAP_TASKS), run_task, &p);
+}
+
+bool fa_is_short(size_t count, fa_dtype dtype) {
+    return count <= 2 * MIN_TASK_ELEMENTS ||
+           (fastact_get_num_threads() == 1 && count * fa_itemsize(dtype) < STREAMING_BYTES);
 }
 
 /* Adds the tasks' totals in order and writes the result, a tile at a time. */
