@@ -27,6 +27,7 @@ from tests.oracle import Expected, Float64
 FLOAT32 = np.dtype(np.float32)
 RUN_LENGTH = 2**15
 RUNS = 2**32 // RUN_LENGTH
+BATCH = 8  # runs per kernel call: switching back ends takes microseconds
 DEGREE = 7
 FIT_TOLERANCE = 2.0**-34  # relative: a thousandth of an ULP
 # Beyond these, only the sign of an exact result matters to float32.
@@ -117,26 +118,32 @@ def rotations(step):
     return np.array([np.cos(angles), np.sin(angles)])
 
 
+def addresses(*arrays):
+    return [ctypes.c_void_p(array.ctypes.data) for array in arrays]
+
+
 def screen_runs(case, kernels, runs):
     """The worst error of each run (rows) under each of `kernels(x, out)` (columns)."""
     loops, oracle = compiled_loops(), RunOracle(case)
-    x, exact = np.empty(RUN_LENGTH, np.float32), np.empty(RUN_LENGTH)
-    results = np.empty((len(kernels), RUN_LENGTH), np.float32)
+    x, exact = np.empty((BATCH, RUN_LENGTH), np.float32), np.empty(RUN_LENGTH)
+    results = np.empty((BATCH, len(kernels), RUN_LENGTH), np.float32)
     worst, rules = np.zeros((RUNS, len(kernels))), oracle.rules()
-    x_at, exact_at, results_at, worst_at, rules_at, polynomials_at = (
-        ctypes.c_void_p(array.ctypes.data)
-        for array in (x, exact, results, worst, rules, oracle.polynomials)
+    exact_at, worst_at, rules_at, polynomials_at = addresses(
+        exact, worst, rules, oracle.polynomials
     )
-    calls = list(zip(kernels, results, strict=True))
-    for run in runs:
-        loops.fill_inputs(x_at, run)
-        for kernel, out in calls:
-            kernel(x, out)
-        if oracle.interpolated[run]:
-            loops.interpolate(exact_at, polynomials_at, run)
-        else:
-            exact[:] = oracle.directly(run)
-        loops.screen(worst_at, results_at, len(kernels), exact_at, rules_at, run)
+    inputs_by_slot, results_by_slot = addresses(*x), addresses(*results)
+    for start in range(0, len(runs), BATCH):
+        batch = runs[start : start + BATCH]
+        for run, x_at in zip(batch, inputs_by_slot, strict=False):
+            loops.fill_inputs(x_at, run)
+        for column, kernel in enumerate(kernels):
+            kernel(x[: len(batch)], results[: len(batch), column])
+        for run, results_at in zip(batch, results_by_slot, strict=False):
+            if oracle.interpolated[run]:
+                loops.interpolate(exact_at, polynomials_at, run)
+            else:
+                exact[:] = oracle.directly(run)
+            loops.screen(worst_at, results_at, len(kernels), exact_at, rules_at, run)
     return worst
 
 

@@ -33,7 +33,7 @@ def rounded_formula(case, damage):
     def kernel(x, out):
         out[:] = ulp.cast(Expected(case, x).exact.nearest, np.float32)
         with np.errstate(all="ignore"):
-            out[12345] = damage(out[12345])
+            out[..., 12345] = damage(out[..., 12345])
 
     return kernel
 
