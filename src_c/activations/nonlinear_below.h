@@ -28,9 +28,11 @@ INLINE vec elu_alpha_slope(vec x, UNUSED vec alpha) {
     return zero_where(is_positive(x), unit_elu_value(x));
 }
 
+/* A subnormal x can give a normal result here. AMD cores stall on it in a product, not in an FMA.
+ */
 INLINE vec selu_value(vec x) {
-    return mul(unit_elu_value(x),
-               choose(is_positive(x), splat(SELU_SCALE), splat(SELU_SCALED_ALPHA)));
+    vec scale = choose(is_positive(x), splat(SELU_SCALE), splat(SELU_SCALED_ALPHA));
+    return mul_add(unit_elu_value(x), scale, splat(-0.0));
 }
 INLINE vec selu_derivative(vec x) {
     return elu_slope_below(x, splat(SELU_SCALED_ALPHA), splat(SELU_SCALE));

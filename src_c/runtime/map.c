@@ -14,7 +14,7 @@
 #define TILE_BYTES 4096
 #define FEW_OPERANDS 4
 
-#define MIN_TASK_ELEMENTS 16384
+#define MIN_TASK_ELEMENTS 32768
 #define MAX_MAP_TASKS 512
 #define MAX_SUM_TASKS 64
 /* An output this large would only push its input out of the cache. */
@@ -343,7 +343,7 @@ bool fa_map_sum(const fa_job *job, size_t count) {
     for (int axis = 0; axis < result->ndim; axis++)
         result->strides[axis] *= sizeof(double) / fa_itemsize(job->dtype);
     /* Each task has totals of its own, so it has to be much longer than they are. */
-    size_t shortest = larger(4 * MIN_TASK_ELEMENTS, 64 * count);
+    size_t shortest = larger(2 * MIN_TASK_ELEMENTS, 64 * count);
     size_t tasks = split_into_tasks(&p, shortest, MAX_SUM_TASKS);
     p.totals_per_task = job->dtype == FA_FLOAT64 ? 2 * count : count;
     p.totals = calloc(tasks * p.totals_per_task, sizeof(double));

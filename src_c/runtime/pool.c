@@ -98,7 +98,8 @@ static void withdraw(void) {
     unlock(&pool.guard);
 }
 
-static void share_if_worthwhile(size_t count, fa_task task, void *context, int threads) {
+/* Runs the first task, and the others too if threads are worth it. Returns how many are done. */
+static size_t share_if_worthwhile(size_t count, fa_task task, void *context, int threads) {
     double start = microseconds();
     task(context, 0);
     double remaining = (microseconds() - start) * (double)(count - 1);
@@ -106,17 +107,16 @@ static void share_if_worthwhile(size_t count, fa_task task, void *context, int t
     int seats = (int)smaller(worthwhile, smaller(count - 2, (size_t)threads - 1));
 
     job work = {task, context, (long)count, 1, 0};
-    bool offered = seats > 0 && offer(&work, seats);
+    if (seats == 0 || !offer(&work, seats)) return 1;
     for (size_t index = 1; claim_task(&work); index++) task(context, index);
-    if (offered) withdraw();
+    withdraw();
+    return count;
 }
 
 void fa_parallel_for(size_t count, fa_task task, void *context) {
     fa_float_mode saved = fa_enter_float_mode();
     int threads = count > 2 ? fastact_get_num_threads() : 1;
-    if (threads > 1)
-        share_if_worthwhile(count, task, context, threads);
-    else
-        for (size_t index = 0; index < count; index++) task(context, index);
+    size_t done = threads > 1 ? share_if_worthwhile(count, task, context, threads) : 0;
+    for (; done < count; done++) task(context, done);
     fa_leave_float_mode(saved);
 }
