@@ -215,7 +215,7 @@ cdef void map_scalars(int index, int dtype, char *numbers) noexcept nogil:
     cdef int k
     for k in range(operand_count(kernel_at(index))):
         operands[k] = numbers + k * c.fa_itemsize(<c.fa_dtype>dtype)
-    c.fa_map_short(index, <c.fa_dtype>dtype, 1, operands)
+    c.fa_map_flat(index, <c.fa_dtype>dtype, 1, operands)
 
 
 def function_addresses():

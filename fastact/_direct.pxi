@@ -199,8 +199,8 @@ cdef inline bint is_flat_like(value, cnp.ndarray first) noexcept:
             and cnp.PyArray_SAMESHAPE(<cnp.ndarray>value, first))
 
 
-cdef object run_short(int index, tuple args, tuple defaults, out):
-    """The commonest call of all, made without building any Python object but the result: short
+cdef object run_flat(int index, tuple args, tuple defaults, out):
+    """The commonest call of all, made without building any Python object but the result:
     contiguous arrays of one shape, and Python floats. Return None for any other."""
     cdef const c.fa_kernel *kernel = kernel_at(index)
     cdef int k, other, first_output = kernel.data_count + kernel.param_count
@@ -208,8 +208,8 @@ cdef object run_short(int index, tuple args, tuple defaults, out):
         return None
     cdef cnp.ndarray first = <cnp.ndarray>args[0]
     cdef int code = dtype_code(first.descr)
-    cdef size_t count = cnp.PyArray_SIZE(first), gap
-    if code < c.FA_FLOAT32 or first.ndim == 0 or not c.fa_is_short(count, <c.fa_dtype>code):
+    cdef size_t count = cnp.PyArray_SIZE(first), size = count * cnp.PyArray_ITEMSIZE(first), gap
+    if code < c.FA_FLOAT32 or first.ndim == 0 or size >= c.FA_STREAMING_BYTES:
         return None
 
     cdef void *operands[c.FA_MAX_OPERANDS]
@@ -236,14 +236,14 @@ cdef object run_short(int index, tuple args, tuple defaults, out):
         operands[k] = cnp.PyArray_DATA(<cnp.ndarray>value)
         for other in range(k):
             gap = llabs(<intptr_t>operands[k] - <intptr_t>operands[other])
-            if gap < count * cnp.PyArray_ITEMSIZE(first) and (gap or other >= first_output):
+            if gap < size and (gap or other >= first_output):
                 return None
 
     if count < GIL_FREE_SIZE:
-        c.fa_map_short(index, <c.fa_dtype>code, count, operands)
+        c.fa_map_flat(index, <c.fa_dtype>code, count, operands)
     else:
         with nogil:
-            c.fa_map_short(index, <c.fa_dtype>code, count, operands)
+            c.fa_map_flat(index, <c.fa_dtype>code, count, operands)
     return out
 
 

@@ -53,7 +53,7 @@ cdef class Form:
             self.rule is not None and len(args) > self.data_count
         )
         if not needs_check:
-            result = run_short(self.index, args, self.fallbacks, out)
+            result = run_flat(self.index, args, self.fallbacks, out)
             if result is not None:
                 return result
         cdef list inputs = self.bind(args, keywords)

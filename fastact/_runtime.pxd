@@ -48,6 +48,7 @@ cdef extern from "runtime/pool.h" nogil:
 cdef extern from "runtime/map.h" nogil:
     enum:
         FA_MAX_DIMS
+        FA_STREAMING_BYTES
 
     ctypedef struct fa_operand:
         char *data
@@ -61,8 +62,7 @@ cdef extern from "runtime/map.h" nogil:
         fa_operand operands[FA_MAX_OPERANDS]
 
     void fa_map(const fa_job *job)
-    bint fa_is_short(size_t count, fa_dtype dtype)
-    void fa_map_short(int kernel, fa_dtype dtype, size_t count, void **operands)
+    void fa_map_flat(int kernel, fa_dtype dtype, size_t count, void **operands)
     bint fa_map_sum(const fa_job *job, size_t count)
 
 

@@ -14,11 +14,8 @@
 #define TILE_BYTES 4096
 #define FEW_OPERANDS 4
 
-#define MIN_TASK_ELEMENTS 32768
 #define MAX_MAP_TASKS 512
 #define MAX_SUM_TASKS 64
-/* An output this large would only push its input out of the cache. */
-#define STREAMING_BYTES (16 << 20)
 
 typedef enum {
     IN_PLACE, /* wherever a whole span lies within one row */
@@ -280,7 +277,7 @@ void fa_map(const fa_job *job) {
     if (p.total == 0) return;
     const route *out = &p.routes[p.input_count];
     if (out->access == IN_PLACE && p.total >= 4 * p.long_row) {
-        p.streaming = out->dtype >= FA_FLOAT32 && p.total * p.real_size >= STREAMING_BYTES;
+        p.streaming = out->dtype >= FA_FLOAT32 && p.total * p.real_size >= FA_STREAMING_BYTES;
         /* NumPy aligns to 16 bytes, and stores that straddle cache lines are slow. */
         bool align = true;
         for (int k = 0; k < p.operand_count; k++) {
@@ -292,13 +289,8 @@ void fa_map(const fa_job *job) {
         if (align || p.streaming)
             p.head = (0 - (uintptr_t)out->data) % CACHE_LINE / fa_itemsize(out->dtype);
     }
-    size_t shortest = fastact_get_num_threads() > 1 ? MIN_TASK_ELEMENTS : p.total;
+    size_t shortest = fastact_get_num_threads() > 1 ? FA_MIN_TASK_ELEMENTS : p.total;
     fa_parallel_for(split_into_tasks(&p, shortest, MAX_MAP_TASKS), run_task, &p);
-}
-
-bool fa_is_short(size_t count, fa_dtype dtype) {
-    return count <= 2 * MIN_TASK_ELEMENTS ||
-           (fastact_get_num_threads() == 1 && count * fa_itemsize(dtype) < STREAMING_BYTES);
 }
 
 /* Adds the tasks' totals in order and writes the result, a tile at a time. */
@@ -343,7 +335,7 @@ bool fa_map_sum(const fa_job *job, size_t count) {
     for (int axis = 0; axis < result->ndim; axis++)
         result->strides[axis] *= sizeof(double) / fa_itemsize(job->dtype);
     /* Each task has totals of its own, so it has to be much longer than they are. */
-    size_t shortest = larger(2 * MIN_TASK_ELEMENTS, 64 * count);
+    size_t shortest = larger(2 * FA_MIN_TASK_ELEMENTS, 64 * count);
     size_t tasks = split_into_tasks(&p, shortest, MAX_SUM_TASKS);
     p.totals_per_task = job->dtype == FA_FLOAT64 ? 2 * count : count;
     p.totals = calloc(tasks * p.totals_per_task, sizeof(double));

@@ -6,6 +6,9 @@
 
 #define FA_MAX_DIMS 64
 #define CACHE_LINE 64
+/* An output this large would only push its input out of the cache. */
+#define FA_STREAMING_BYTES (16 << 20)
+#define FA_MIN_TASK_ELEMENTS 32768
 
 typedef struct {
     char *data;                     /* aligned to its dtype, in native byte order */
@@ -23,13 +26,9 @@ typedef struct {
 /* An output has to be identical to each input or share no memory with it. */
 void fa_map(const fa_job *job);
 
-/* The same with no planning and no threads, for calls so short that those would show in the time.
- * The data and outputs are contiguous float32 or float64, and each parameter is one value. */
-
-void fa_map_short(int kernel, fa_dtype dtype, size_t count, void *const *operands);
-
-/* Whether fa_map would use neither threads nor streaming stores for so many elements. */
-bool fa_is_short(size_t count, fa_dtype dtype);
+/* The same with no planning, which would show in the time of a call in cache. The data and outputs
+ * are contiguous float32 or float64, and each parameter is one value. It never streams. */
+void fa_map_flat(int kernel, fa_dtype dtype, size_t count, void *const *operands);
 
 /* Sums a kernel's one output over the axes where that operand's stride is 0. Its `count` entries
  * are contiguous. The order of the sum depends on the layout alone. False if memory ran out. */

@@ -35,7 +35,7 @@ static void check_short_calls(random_bits *random, int index, fa_dtype dtype) {
         call flat = flatten_call(&c, MARGIN);
         void *operands[FA_MAX_OPERANDS];
         for (int k = 0; k < c.operand_count; k++) operands[k] = c.operands[k].block;
-        fa_map_short(index, dtype, length, operands);
+        fa_map_flat(index, dtype, length, operands);
         run_call(&flat);
         expect_same_outputs(&c, &flat, "short call");
         free_call(&flat);
