@@ -21,9 +21,9 @@ LARGE_FORMS = [*forms_of("relu")[::2], *forms_of("elu")[::2], *forms_of("geglu")
 isas = st.sampled_from(fa.info().available_isas)
 dtypes = st.sampled_from(ulp.DTYPES)
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
-shapes = st.lists(st.sampled_from([1, 2, 3, 5, 17, 33, 70, 300, 9000, 0]), max_size=4).filter(
-    lambda shape: math.prod(filter(None, shape)) <= 30_000
-)
+shapes = st.lists(
+    st.sampled_from([1, 2, 3, 5, 17, 33, 70, 128, 300, 1024, 1100, 9000, 0]), max_size=4
+).filter(lambda shape: math.prod(filter(None, shape)) <= 30_000)
 
 
 def arranged(rng, values, *, writeable):
@@ -90,8 +90,12 @@ def test_any_overlap(name, isa_name, element, side, random):
             ulp.assert_same_bits(form(operands, [*map(window, memories)]), expected, str(form))
 
 
-channel_shapes = st.lists(
-    st.sampled_from([2, 3, 1, 7, 16, 49, 511, 513, 1023, 1024, 1025, 2500]), min_size=1, max_size=4
+# Rows shorter and longer than a vector, a block and a tile, and whole numbers of them or not.
+ROW_LENGTHS = [7, 16, 49, 64, 65, 100, 128, 256, 511, 513, 1023, 1024, 1025, 2500, 4096, 4100, 9000]
+channel_shapes = st.builds(
+    lambda outer, row: [*outer, row],
+    st.lists(st.sampled_from([3, 2, 1, 8, 33, 200]), max_size=3),
+    st.sampled_from([*ROW_LENGTHS, 2, 3]),
 ).filter(lambda shape: math.prod(shape) <= 300_000)
 
 
@@ -105,7 +109,7 @@ def channel_operands(random, shape, dtype):
     return [arranged(random, v, writeable=False)[0] if random.random() < 0.5 else v for v in values]
 
 
-@settings(max_examples=400)
+@settings(max_examples=800)
 @given(isa_name=isas, element=dtypes, shape=channel_shapes, random=seeds, threads=st.integers(1, 3))
 def test_any_layout_of_parameters(isa_name, element, shape, random, threads, set_threads):
     set_threads(threads)
@@ -203,6 +207,13 @@ def test_arrays_larger_than_the_cache(form, dtype, rng, set_threads):
     outs = [np.empty(x.size + shift, dtype)[shift:] for shift in (1, 6)[: form.outputs]]
     for got, expected in zip(form([x] * 3, outs), form([pattern] * 3), strict=True):
         assert (got.view(f"u{dtype.itemsize}").reshape(repeats, -1) == ulp.bits(expected)).all()
+
+
+@pytest.mark.parametrize("row", [100, 1024, 5000])
+def test_channels_of_an_array_larger_than_the_cache(row, isa, rng):
+    x = np.tile(-rng.random(row, np.float32), (5_000_000 // row, 1))
+    for slopes in (rng.random(row, np.float32), rng.random((len(x), 1), np.float32)):
+        assert np.array_equal(fa.prelu(x, slopes), x * slopes)
 
 
 def test_extra_memory_is_bounded_by_a_tile(dtype):
