@@ -28,13 +28,13 @@ def run(arguments: argparse.Namespace) -> None:
 def _describe(activation: fastact.Activation) -> list[str]:
     aliases = f" ({', '.join(activation.aliases)})" if activation.aliases else ""
     defaults = (
-        f"{name}{'*' if name in activation.learnable else ''}={_number(value)}"
+        f"{name}{'*' if name in activation.learnable else ''}={number(value)}"
         for name, value in activation.defaults.items()
     )
     return [
         activation.name + aliases,
         activation.family,
-        " to ".join(map(_number, activation.range)),
+        " to ".join(map(number, activation.range)),
         "yes" if activation.monotonic else "no",
         "yes" if activation.zero_centered else "no",
         ", ".join(defaults),
@@ -42,5 +42,5 @@ def _describe(activation: fastact.Activation) -> list[str]:
     ]
 
 
-def _number(value: object) -> str:
+def number(value: object) -> str:
     return f"{value:.3g}" if isinstance(value, float) else str(value)
