@@ -201,7 +201,8 @@ cdef class RowForm:
         dy, weights = given[c.FA_ROW_DY], given[c.FA_ROW_WEIGHTS]
         if (code == NOT_NATIVE or (dy is not None and code_in_native_order(dy) != code)
                 or (weights is not None and native_code(weights) != code)):
-            places = [k for k in (c.FA_ROW_X, c.FA_ROW_DY, c.FA_ROW_WEIGHTS) if given[k] is not None]
+            places = [c.FA_ROW_X, c.FA_ROW_DY, c.FA_ROW_WEIGHTS]
+            places = [k for k in places if given[k] is not None]
             dtype = result_dtype(self.label, *[given[k] for k in places])
             code = dtype_code(dtype)
             for k in places:

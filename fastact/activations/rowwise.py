@@ -65,7 +65,7 @@ logsumexp = LogSumExp(
         FAMILY,
         f"""A smooth maximum of each row: log Σe^x.
 
-    A row that is empty or all −inf gives −inf, one with +inf gives +inf, and one with NaN gives NaN.
+    A row that is empty or all −inf gives −inf, one with +inf gives +inf, and one with NaN, NaN.
 
     The default is the whole array, as in SciPy and JAX. PyTorch asks for the axis.
 

@@ -153,7 +153,7 @@ class LogSumExp(RowWise):
     _methods: ClassVar[Mapping[str, Kernel]] = {
         "backward": Kernel(
             {"x": "x", "dy": "weights"},
-            doc="Return dy·softmax(x), the gradient with respect to x. dy is shaped like the result.",
+            doc="Return the gradient dy·softmax(x), with dy in the shape of the result.",
         )
     }
 

@@ -80,11 +80,10 @@ DEFINE_PASS(QUICK_LESSER_EXPONENTIALS, SUMS | COUNTS | PREFETCHES, z, none) {
 INLINE bool can_be_quick(const block *b) { return b->plan->length <= LONGEST_QUICK_ROW; }
 
 /* A maximum of +inf turns the row to NaN, and a row of -inf sums to zero. */
-static void find_largest(block *b, bool quick) {
-    sweep(b, &MAXIMUM);
+INLINE void settle_largest(block *b, const real *maxima, bool quick) {
     EACH_ROW_VECTOR(b, k) {
-        vec finite = at_least(total(b, k), splat(-MAX_FINITE));
-        set(b, LARGEST, k, total(b, k));
+        vec finite = at_least(load(maxima + k), splat(-MAX_FINITE));
+        set(b, LARGEST, k, load(maxima + k));
         if (quick) {
             set(b, SHIFT, k, finite);
             continue;
@@ -98,6 +97,11 @@ static void find_largest(block *b, bool quick) {
         set(b, TURNS, k, sub(boosted_shift(), doublings));
         set(b, REMAINDER, k, reduce_by(top, doublings));
     }
+}
+
+static void find_largest(block *b, bool quick) {
+    sweep(b, &MAXIMUM);
+    settle_largest(b, b->totals[0], quick);
 }
 
 static void sum_exponentials(block *b, bool quick) {
@@ -126,11 +130,15 @@ INLINE vec log1p_positive(vec x) {
     return mul_add(only_where(large, doublings), splat(LN2), log1p_unit(fraction));
 }
 
-/* Sets FACTOR, which turns the exponentials into probabilities. */
+/* FACTOR turns the exponentials into probabilities. */
+static void settle_factor(block *b) {
+    EACH_ROW_VECTOR(b, k) set(b, FACTOR, k, divide(splat(1), total(b, k)));
+}
+
 static void find_probabilities(block *b, bool quick) {
     b->needs_only_exponentials = true;
     sum_exponentials(b, quick);
-    EACH_ROW_VECTOR(b, k) set(b, FACTOR, k, divide(splat(1), total(b, k)));
+    settle_factor(b);
 }
 
 INLINE vec probability(const row *r, vec e) { return mul(e, r->of[FACTOR]); }

@@ -19,6 +19,7 @@ typedef enum {
     TURNS,
     REMAINDER,
     FACTOR,
+    ORIGIN,
     OFFSET,
     WEIGHT,
     AT_LABEL,
@@ -42,6 +43,8 @@ typedef struct {
     real scale;
     /* How far from the first input lies memory that later passes will want. */
     ptrdiff_t ahead[2];
+    /* For overlap.h: the planes of the previous block's last pass, and the next block's z. */
+    plane previous, previous_out, next;
 } tile;
 
 typedef struct {
@@ -67,6 +70,9 @@ enum {
     COUNTS = 1 << 6,
     /* Computes for so long that memory has time to deliver what the next passes want. */
     PREFETCHES = 1 << 7,
+    /* For overlap.h: also runs the last pass of the previous block, and puts the maxima of the
+     * next in totals[2]. */
+    OVERLAPS = 1 << 8,
 };
 
 typedef struct {
@@ -97,11 +103,38 @@ typedef struct {
     vec count;
 } walk;
 
+/* All that a loop does to one line. */
+typedef struct {
+    row row;
+    walk own, previous, next;
+    vec next_largest;
+} errands;
+
+INLINE outcome just(vec x) { return (outcome){x, x, is_zero(x)}; }
+INLINE outcome unchanged(UNUSED const row *r, vec x, UNUSED vec second) { return just(x); }
+
 INLINE vec load_lanes(const real *from, size_t lanes, bool partial) {
     return partial ? load_first(from, lanes) : load(from);
 }
 
-/* Computes `count` vectors, a power of two, moves on, and returns their terms combined. */
+INLINE void store_lanes(real *to, vec x, size_t lanes, bool partial) {
+    if (partial)
+        store_first(to, x, lanes);
+    else
+        store(to, x);
+}
+
+/* As a tree, for up to 8 terms. */
+INLINE vec combine_all(unsigned traits, vec *terms, int count) {
+    UNROLLED for (int apart = 4; apart; apart /= 2) {
+        UNROLLED for (int k = 0; k < apart; k++) {
+            if (k + apart < count) terms[k] = combine(traits, terms[k], terms[k + apart]);
+        }
+    }
+    return terms[0];
+}
+
+/* Computes `count` vectors, moves on, and returns their terms combined. */
 INLINE vec visit(formula f, unsigned traits, const row *r, walk *at, int count, size_t lanes,
                  bool partial) {
     outcome found[BATCH];
@@ -121,117 +154,130 @@ INLINE vec visit(formula f, unsigned traits, const row *r, walk *at, int count, 
     }
     if (traits & (WRITES_EXPONENTIALS | WRITES_OUT)) {
         UNROLLED for (int k = 0; k < count; k++) {
-            if (partial)
-                store_first(at->result.data + k * at->result.step, found[k].result, lanes);
-            else
-                store(at->result.data + k * at->result.step, found[k].result);
+            store_lanes(at->result.data + k * at->result.step, found[k].result, lanes, partial);
         }
         at->result.data += count * at->result.step;
     }
     at->first.data += count * at->first.step;
     if (traits & READS_SECOND) at->second.data += count * at->second.step;
-    UNROLLED for (int half = count / 2; half; half /= 2) {
-        UNROLLED for (int k = 0; k < half; k++) terms[k] =
-            combine(traits, terms[k], terms[k + half]);
+    return combine_all(traits, terms, count);
+}
+
+/* Like visit. Lanes past a row's end count for nothing if `is_tail`. */
+INLINE vec run_errands(formula f, formula closing, unsigned traits, errands *e, int count,
+                       size_t lanes, bool partial, bool is_tail) {
+    const row *r = &e->row;
+    if (traits & OVERLAPS) {
+        visit(closing, WRITES_OUT, r, &e->previous, count, lanes, partial);
+        vec largest = visit(unchanged, MAXIMIZES, r, &e->next, count, lanes, partial);
+        if (is_tail) largest = choose(first_lanes(lanes), largest, neutral(MAXIMIZES));
+        e->next_largest = at_least(e->next_largest, largest);
     }
-    return terms[0];
+    vec counted = e->own.count, term = visit(f, traits, r, &e->own, count, lanes, partial);
+    if (!is_tail) return term;
+    e->own.count = choose(first_lanes(lanes), e->own.count, counted);
+    return choose(first_lanes(lanes), term, neutral(traits));
 }
 
 /* Any number of vectors: those beyond whole batches first, since they need no compensation. */
-INLINE vec visit_all(formula f, unsigned traits, const row *r, walk *at, size_t count, size_t lanes,
-                     bool partial, vec total) {
+INLINE vec run_line(formula f, formula closing, unsigned traits, errands *e, size_t count,
+                    size_t lanes, bool partial) {
+    vec total = neutral(traits), excess = splat(0);
     UNROLLED for (int part = 1; part < BATCH; part *= 2) {
         if (count & part)
-            total = combine(traits, total, visit(f, traits, r, at, part, lanes, partial));
+            total = combine(traits, total,
+                            run_errands(f, closing, traits, e, part, lanes, partial, false));
     }
     if (count < BATCH) return total;
-    vec excess = splat(0);
     for (size_t k = count / BATCH;;) {
-        vec term = visit(f, traits, r, at, BATCH, lanes, partial);
+        vec term = run_errands(f, closing, traits, e, BATCH, lanes, partial, false);
         if (--k == 0) return combine(traits, traits & SUMS ? sub(total, excess) : total, term);
         include(traits, &total, &excess, term);
     }
 }
 
-/* The last vector of a row that does not fill it. */
-INLINE vec visit_tail(formula f, unsigned traits, const row *r, walk *at, size_t lanes) {
-    vec counted = at->count, term = visit(f, traits, r, at, 1, lanes, true);
-    at->count = choose(first_lanes(lanes), at->count, counted);
-    return choose(first_lanes(lanes), term, neutral(traits));
+/* The terms of a row along the lanes, combined lane by lane. */
+INLINE vec run_row(formula f, formula closing, unsigned traits, errands *e, size_t length) {
+    vec total = run_line(f, closing, traits, e, length / LANES, LANES, false);
+    if (length % LANES == 0) return total;
+    return combine(traits, total,
+                   run_errands(f, closing, traits, e, 1, length % LANES, true, true));
+}
+
+/* Combines neighbouring lanes of a, and then of b. */
+INLINE vec fold(unsigned traits, vec a, vec b) {
+    return combine(traits, unzip(a, 0, b, 0), unzip(a, 1, b, 1));
 }
 
 /* Lane k of the result combines the lanes of vector k. */
-INLINE vec combine_each(unsigned traits, vec *vectors) {
+INLINE vec combine_each(unsigned traits, const vec *vectors) {
+    vec v[LANES];
+    UNROLLED for (int k = 0; k < LANES; k++) v[k] = vectors[k];
     UNROLLED for (int count = LANES / 2; count; count /= 2) {
-        UNROLLED for (int k = 0; k < count; k++) {
-            vec a = vectors[2 * k], b = vectors[2 * k + 1];
-            vectors[k] = combine(traits, unzip(a, 0, b, 0), unzip(a, 1, b, 1));
-        }
+        UNROLLED for (int k = 0; k < count; k++) v[k] = fold(traits, v[2 * k], v[2 * k + 1]);
     }
-    return vectors[0];
+    return v[0];
 }
 
-static void store_sums(real *to, const vec *vectors) {
-    vec copy[LANES];
-    UNROLLED for (int k = 0; k < LANES; k++) copy[k] = vectors[k];
-    store(to, combine_each(SUMS, copy));
+static void store_sums(real *to, const vec *v) { store(to, combine_each(SUMS, v)); }
+static void store_maxima(real *to, const vec *v) { store(to, combine_each(MAXIMIZES, v)); }
+
+/* The start of a row, or if `across` of a vector of rows. */
+INLINE plane start_of(plane p, size_t row, bool across) {
+    return across ? (plane){p.data + row, p.step}
+                  : (plane){p.data + (ptrdiff_t)row * p.step, LANES};
 }
 
-static void store_maxima(real *to, const vec *vectors) {
-    vec copy[LANES];
-    UNROLLED for (int k = 0; k < LANES; k++) copy[k] = vectors[k];
-    store(to, combine_each(MAXIMIZES, copy));
+INLINE walk walk_from(const tile *t, plane first, plane second, plane result, size_t row,
+                      bool across) {
+    return (walk){start_of(first, row, across),
+                  start_of(second, row, across),
+                  start_of(result, row, across),
+                  {t->ahead[0], t->ahead[1]},
+                  splat(0)};
 }
 
-INLINE plane line_of(plane p, size_t line) {
-    return (plane){p.data + (ptrdiff_t)line * p.step, LANES};
-}
-
-INLINE void run_lines(formula f, unsigned traits, const tile *t, size_t start, size_t rows,
-                      size_t vectors, size_t tail, vec *totals, vec *counts) {
-    row r;
-    r.scale = splat(t->scale);
-    for (size_t k = 0, line = start; k < rows; k++, line++) {
-        UNROLLED for (int v = 0; v < ROW_VALUE_COUNT; v++) r.of[v] = splat(t->values[v][line]);
-        walk at = {line_of(t->first, line),
-                   line_of(t->second, line),
-                   line_of(t->result, line),
-                   {t->ahead[0], t->ahead[1]},
-                   splat(0)};
-        vec total = visit_all(f, traits, &r, &at, vectors, LANES, false, neutral(traits));
-        if (tail) total = combine(traits, total, visit_tail(f, traits, &r, &at, tail));
-        totals[k] = total;
-        counts[k] = at.count;
+INLINE void start_errands(errands *e, unsigned traits, const tile *t, size_t row, bool across) {
+    e->row.scale = splat(t->scale);
+    UNROLLED for (int v = 0; v < ROW_VALUE_COUNT; v++) {
+        e->row.of[v] = across ? load(t->values[v] + row) : splat(t->values[v][row]);
     }
+    e->own = walk_from(t, t->first, t->second, t->result, row, across);
+    if (traits & OVERLAPS) {
+        e->previous = walk_from(t, t->previous, t->previous, t->previous_out, row, across);
+        e->next = walk_from(t, t->next, t->next, t->next, row, across);
+    }
+    e->next_largest = neutral(MAXIMIZES);
 }
 
-INLINE void run_along(formula f, unsigned traits, const tile t) {
+INLINE void run_along(formula f, formula closing, unsigned traits, const tile t) {
     for (size_t start = 0; start < t.rows; start += LANES) {
-        vec totals[LANES], counts[LANES];
+        vec totals[LANES], counts[LANES], maxima[LANES];
         size_t rows = smaller(LANES, t.rows - start);
-        if (rows < LANES) UNROLLED for (int k = 0; k < LANES; k++) totals[k] = counts[k] = splat(0);
-        run_lines(f, traits, &t, start, rows, t.entries / LANES, t.entries % LANES, totals, counts);
+        UNROLLED for (int k = 0; k < LANES; k++) {
+            if (rows < LANES) totals[k] = counts[k] = maxima[k] = splat(0);
+        }
+        for (size_t k = 0; k < rows; k++) {
+            errands e;
+            start_errands(&e, traits, &t, start + k, false);
+            totals[k] = run_row(f, closing, traits, &e, t.entries);
+            counts[k] = e.own.count;
+            maxima[k] = e.next_largest;
+        }
         if (traits & MAXIMIZES) store_maxima(t.totals[0] + start, totals);
         if (traits & SUMS) store_sums(t.totals[0] + start, totals);
         if (traits & COUNTS) store_sums(t.totals[1] + start, counts);
+        if (traits & OVERLAPS) store_maxima(t.totals[2] + start, maxima);
     }
 }
 
-INLINE plane column_of(plane p, size_t column) { return (plane){p.data + column, p.step}; }
-
 INLINE void run_column(formula f, unsigned traits, const tile *t, size_t start, size_t lanes,
                        bool partial) {
-    row r;
-    r.scale = splat(t->scale);
-    UNROLLED for (int v = 0; v < ROW_VALUE_COUNT; v++) r.of[v] = load(t->values[v] + start);
-    walk at = {column_of(t->first, start),
-               column_of(t->second, start),
-               column_of(t->result, start),
-               {t->ahead[0], t->ahead[1]},
-               splat(0)};
-    vec total = visit_all(f, traits, &r, &at, t->entries, lanes, partial, neutral(traits));
+    errands e;
+    start_errands(&e, traits, t, start, true);
+    vec total = run_line(f, f, traits, &e, t->entries, lanes, partial);
     if (traits & (MAXIMIZES | SUMS)) store(t->totals[0] + start, total);
-    if (traits & COUNTS) store(t->totals[1] + start, at.count);
+    if (traits & COUNTS) store(t->totals[1] + start, e.own.count);
 }
 
 INLINE void run_across(formula f, unsigned traits, const tile t) {
@@ -248,11 +294,10 @@ INLINE void run_across(formula f, unsigned traits, const tile t) {
         if (t->across)                                                                             \
             run_across(name##_formula, traits, *t);                                                \
         else                                                                                       \
-            run_along(name##_formula, traits, *t);                                                 \
+            run_along(name##_formula, name##_formula, traits, *t);                                 \
     }                                                                                              \
+    enum { name##_traits = traits };                                                               \
     static const pass name = {traits, name##_loops};                                               \
     INLINE outcome name##_formula(UNUSED const row *r, vec first, UNUSED vec second)
-
-INLINE outcome just(vec x) { return (outcome){x, x, is_zero(x)}; }
 
 #endif

@@ -1,16 +1,16 @@
 /* softmax, log_softmax and logsumexp, with their gradients. */
-#include "exponentials.h"
+#include "overlap.h"
 
 DEFINE_PASS(PROBABILITIES, READS_EXPONENTIALS | WRITES_OUT, e, none) {
     return just(probability(r, e));
 }
 
+DEFINE_PIPELINE(SOFTMAX_PIPELINE, QUICK_EXPONENTIALS, settle_factor, PROBABILITIES)
+
 static void softmax(block *b) {
     find_probabilities(b, can_be_quick(b));
     sweep(b, &PROBABILITIES);
 }
-
-static void keep_total_as_offset(block *b) { EACH_ROW_VECTOR(b, k) set(b, OFFSET, k, total(b, k)); }
 
 /* scale y (dy - sum(y dy)) */
 INLINE outcome softmax_gradient(const row *r, vec y, vec dy) {
@@ -23,36 +23,44 @@ DEFINE_PASS(MEAN_OF_DY, READS_EXPONENTIALS | READS_SECOND | SUMS, e, dy) {
 DEFINE_PASS(SOFTMAX_GRADIENT, READS_EXPONENTIALS | READS_SECOND | WRITES_OUT, e, dy) {
     return softmax_gradient(r, probability(r, e), dy);
 }
+DEFINE_PAIR(SOFTMAX_PAIR, MEAN_OF_DY, SOFTMAX_GRADIENT)
 
 static void softmax_backward(block *b) {
     find_probabilities(b, false);
-    sweep(b, &MEAN_OF_DY);
-    keep_total_as_offset(b);
-    sweep(b, &SOFTMAX_GRADIENT);
+    sweep_pair(b, &SOFTMAX_PAIR);
 }
 
 DEFINE_PASS(DOT_PRODUCT, READS_SECOND | SUMS, y, dy) { return just(mul(y, dy)); }
 DEFINE_PASS(SOFTMAX_GRADIENT_FROM_OUTPUT, READS_SECOND | WRITES_OUT, y, dy) {
     return softmax_gradient(r, y, dy);
 }
+DEFINE_PAIR(SOFTMAX_OUTPUT_PAIR, DOT_PRODUCT, SOFTMAX_GRADIENT_FROM_OUTPUT)
 
 static void softmax_backward_from_output(block *b) {
     b->given_output = true;
     b->dropped_input = 0;
-    sweep(b, &DOT_PRODUCT);
-    keep_total_as_offset(b);
-    sweep(b, &SOFTMAX_GRADIENT_FROM_OUTPUT);
+    sweep_pair(b, &SOFTMAX_OUTPUT_PAIR);
 }
 
 /* Two terms of one sign, so nothing cancels. */
 DEFINE_PASS(LOG_PROBABILITIES, WRITES_OUT, z, none) {
-    return just(sub(sub(z, r->of[LARGEST]), r->of[OFFSET]));
+    return just(sub(sub(z, r->of[ORIGIN]), r->of[OFFSET]));
 }
+
+static void settle_logarithm(block *b) {
+    EACH_ROW_VECTOR(b, k) {
+        set(b, ORIGIN, k, get(b, LARGEST, k));
+        set(b, OFFSET, k, log1p_positive(excess_over_one(b, k)));
+    }
+}
+
+DEFINE_PIPELINE(LOG_SOFTMAX_PIPELINE, QUICK_LESSER_EXPONENTIALS, settle_logarithm,
+                LOG_PROBABILITIES)
 
 static void log_softmax(block *b) {
     b->dropped_result = -INFINITY;
     sum_lesser_exponentials(b, can_be_quick(b));
-    EACH_ROW_VECTOR(b, k) set(b, OFFSET, k, log1p_positive(excess_over_one(b, k)));
+    settle_logarithm(b);
     sweep(b, &LOG_PROBABILITIES);
 }
 
@@ -68,20 +76,19 @@ DEFINE_PASS(LOG_SOFTMAX_GRADIENT, READS_EXPONENTIALS | READS_SECOND | WRITES_OUT
 DEFINE_PASS(LOG_SOFTMAX_GRADIENT_FROM_OUTPUT, READS_SECOND | WRITES_OUT, y, dy) {
     return just(mul(sub_product(dy, exp_whole(exp_split_any(y)), r->of[OFFSET]), r->scale));
 }
+DEFINE_PAIR(LOG_SOFTMAX_PAIR, SUM_OF_DY, LOG_SOFTMAX_GRADIENT)
 
 static void log_softmax_backward(block *b) {
-    sweep(b, &SUM_OF_DY);
-    keep_total_as_offset(b);
     find_probabilities(b, false);
-    sweep(b, &LOG_SOFTMAX_GRADIENT);
+    sweep_pair(b, &LOG_SOFTMAX_PAIR);
 }
+
+DEFINE_PAIR(LOG_SOFTMAX_OUTPUT_PAIR, SUM_OF_DY, LOG_SOFTMAX_GRADIENT_FROM_OUTPUT)
 
 static void log_softmax_backward_from_output(block *b) {
     b->given_output = true;
     b->dropped_input = -INFINITY;
-    sweep(b, &SUM_OF_DY);
-    keep_total_as_offset(b);
-    sweep(b, &LOG_SOFTMAX_GRADIENT_FROM_OUTPUT);
+    sweep_pair(b, &LOG_SOFTMAX_OUTPUT_PAIR);
 }
 
 DEFINE_PASS(SUM_OF_NANS, SUMS, z, none) { return just(only_where(is_nan(z), z)); }

@@ -29,7 +29,7 @@ typedef struct {
     /* What stands for a dropped entry in x, and in the result. */
     real dropped_input, dropped_result;
     const int64_t *labels;
-    ALIGNED per_row values[ROW_VALUE_COUNT], totals[2];
+    ALIGNED per_row values[ROW_VALUE_COUNT], totals[3];
 } block;
 
 #define EACH_ROW_VECTOR(b, k) for (size_t k = 0, end = (b)->rows.count; k < end; k += LANES)
@@ -49,8 +49,16 @@ DEFINE_PASS(SCALED_AND_MASKED, READS_SECOND | WRITES_OUT, x, kept) {
 
 INLINE tile tile_of(block *b, const workspace *w, plane first, real scale) {
     const extent *e = &w->extent;
-    return (tile){e->across, e->rows.count, e->entries.count, first, first,
-                  first,     b->values,     b->totals,        scale, {0, 0}};
+    tile t;
+    t.across = e->across;
+    t.rows = e->rows.count;
+    t.entries = e->entries.count;
+    t.first = t.second = t.result = first;
+    t.values = b->values;
+    t.totals = b->totals;
+    t.scale = scale;
+    t.ahead[0] = t.ahead[1] = 0;
+    return t;
 }
 
 static plane apply(const pass *step, block *b, workspace *w, plane result, plane first,

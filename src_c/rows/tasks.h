@@ -1,6 +1,4 @@
-/* Runs a form on each block of a task's rows. */
-#include "sweep.h"
-
+/* Runs a form on each block of a task's rows. Included after the forms. */
 #define FORM_FUNCTION(name) name,
 static void (*const FORMS[])(block *b) = {FA_ROW_FORMS(FORM_FUNCTION)};
 
@@ -21,6 +19,10 @@ INLINE void run_blocks(const row_plan *p, size_t task, workspace *whole) {
     b.given_output = b.needs_only_exponentials = false;
     b.dropped_result = 0;
     size_t first = task * p->task_rows, end = smaller(p->row_count, first + p->task_rows);
+    range rows = {first, end - first};
+    if (whole && FORMS[p->form] == softmax) first += run_pipeline(&SOFTMAX_PIPELINE, &b, rows);
+    if (whole && FORMS[p->form] == log_softmax)
+        first += run_pipeline(&LOG_SOFTMAX_PIPELINE, &b, rows);
     for (; first < end; first += b.rows.count) {
         b.rows = (range){first, rows_in_block(p, first, end)};
         if (whole) move_to(whole, &b, (range){0, p->length});

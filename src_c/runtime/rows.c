@@ -10,7 +10,7 @@
 /* Entries in a tile of a leading axis. The fewer, the longer each run in memory. */
 #define LEADING_TILE_LENGTH 8
 #define MIN_TASK_ELEMENTS 16384
-#define MAX_TASKS 512
+#define TASKS_PER_THREAD 12
 #define MAX_SEGMENTS 64
 
 extern const fa_row_target fa_rows_avx512_32, fa_rows_avx512_64, fa_rows_avx2_32, fa_rows_avx2_64,
@@ -99,7 +99,7 @@ static size_t share_out(row_plan *p) {
     p->shares_segments = blocks < 8 * threads && divide_up(p->length, p->segment_length) > blocks;
     if (p->shares_segments) return 1;
     size_t fewest = divide_up(MIN_TASK_ELEMENTS, p->block_rows * p->length);
-    p->task_rows = larger(fewest, blocks / MAX_TASKS) * p->block_rows;
+    p->task_rows = larger(fewest, blocks / (TASKS_PER_THREAD * threads)) * p->block_rows;
     return divide_up(p->row_count, p->task_rows);
 }
 
