@@ -190,7 +190,15 @@ class BaseMLP(Settings, BaseEstimator, ABC):  # type: ignore[misc]
         if not self._is_plainly_valid(X):
             X = validate_data(self, X, accept_sparse="csr", dtype=_INPUT_DTYPES, reset=False)
         self._adopt_assigned_weights()
-        return self.network_.predict(X)
+        with np.errstate(all="ignore"):
+            outputs = self.network_.predict(X)
+        if not np.isfinite(outputs).all():
+            row = np.argwhere(~np.isfinite(outputs))[0, 0]
+            raise ValueError(
+                f"the network's outputs overflow {outputs.dtype} for row {row} of X; "
+                "scale X as the training data was scaled"
+            )
+        return outputs
 
     def _validation_score(self, data: nn.Data, rows: Array) -> float:
         network = self.network_

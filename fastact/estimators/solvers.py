@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from typing import TYPE_CHECKING
 
@@ -113,14 +114,14 @@ def _split(model: BaseMLP, data: nn.Data, state: np.random.RandomState) -> tuple
     rows = np.arange(len(data.targets))
     if not model.early_stopping:
         return rows, rows[:0]
+    if math.ceil(model.validation_fraction * len(rows)) < 2:
+        raise ValueError("The validation set is too small: raise validation_fraction or add data")
     training, held_out = train_test_split(
         rows,
         random_state=state,
         test_size=model.validation_fraction,
         stratify=data.targets if model._is_binary() else None,
     )
-    if len(held_out) < 2:
-        raise ValueError("The validation set is too small: raise validation_fraction or add data")
     return training, held_out
 
 

@@ -57,7 +57,11 @@ def is_pair(candidate: object) -> bool:
 def resolve(function: Any) -> Any:
     """The catalogue entry, or its likeness, that a `Function` stands for."""
     if isinstance(function, str | fa.Activation):
-        return fa.get(function)
+        entry = fa.get(function)
+        axis = entry.defaults.get("axis", -1)
+        if entry.name not in _REDUCTIONS and (axis is None or 0 in np.atleast_1d(axis)):
+            raise ValueError(f"{entry!r} would mix the samples of a batch, which lie along axis 0")
+        return entry
     if is_pair(function):
         return UserFunction(function)
     raise TypeError(

@@ -38,6 +38,9 @@ def all_finite(array: Array) -> bool:
     """`np.isfinite(array).all()` with no temporary of the array's size."""
     if array.dtype.kind != "f" or not array.size:
         return True
+    if array.dtype == np.float16:
+        # NumPy compares halves one by one. As integers, NaN lies beyond the infinity of its sign.
+        return bool(array.view(np.int16).max() < 0x7C00 and array.view(np.uint16).max() < 0xFC00)
     if array.dtype.char in "fd" and array.dtype.isnative and array.flags.forc:
         # BLAS reads fastest. Only overflow makes it raise a false alarm.
         flat = array.ravel("K")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,10 @@ class Optimizer(ABC):
     def reset(self) -> None:
         """Forget every step taken."""
         self._moments: list[Array] = []
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # joblib hands large arrays to its workers as read-only maps.
+        self.__dict__.update(state, _moments=list(map(aligned_copy, state["_moments"])))
 
     def _moments_for(self, values: Array, count: int) -> list[Array]:
         if not self._moments:

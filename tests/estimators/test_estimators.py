@@ -1,5 +1,6 @@
 import pickle
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -208,3 +209,23 @@ def test_bad_settings_are_named(options):
 def test_misuse(call, message):
     with pytest.raises(ValueError, match=message):
         call(classifier(max_iter=1))
+
+
+@pytest.mark.parametrize("solver", ["adam", "sgd"])
+def test_training_goes_on_from_read_only_maps(tmp_path, solver):
+    model = classifier(solver=solver, max_iter=2).fit(X, Y)
+    joblib.dump(model, tmp_path / "model")
+    mapped = joblib.load(tmp_path / "model", mmap_mode="r")
+    assert mapped.partial_fit(X, Y).loss_ == model.partial_fit(X, Y).loss_
+
+
+@pytest.mark.parametrize(("activation", "far"), [("relu", 1e60), ("exp", 1e4)])
+def test_outputs_that_overflow_are_an_error_and_not_a_class(activation, far):
+    model = classifier(activation, max_iter=2).fit(X.astype(np.float32), Y)
+    with pytest.raises(ValueError, match="overflow float32 for row 1"):
+        model.predict([[0, 0], [far, -far]])
+
+
+def test_no_validation_fraction_is_named():
+    with pytest.raises(ValueError, match="raise validation_fraction"):
+        classifier(early_stopping=True, validation_fraction=0).fit(X, Y)

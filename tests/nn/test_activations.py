@@ -147,3 +147,11 @@ def test_two_entries_are_one_for_each_layer():
 def test_bad_activations(make, error, message):
     with pytest.raises(error, match=message):
         make()
+
+
+@pytest.mark.parametrize(
+    ("function", "axis"), [(fa.softmax, 0), (fa.softmax, None), (fa.sparsemax, (0, 1)), (fa.glu, 0)]
+)
+def test_no_layer_mixes_the_samples_of_a_batch(function, axis):
+    with pytest.raises(ValueError, match="mix the samples"):
+        nn.activation_layer(function.with_params(axis=axis))
