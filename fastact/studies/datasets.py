@@ -55,6 +55,11 @@ def as_samples(X: Any, y: Any, task: Task | None = None) -> Samples:
     """Check arrays or pandas objects, and work out the task unless it is given."""
     if task not in (None, "classification", "regression"):
         raise ValueError(f"task must be 'classification' or 'regression', not {task!r}")
+    for name, data in (("X", X), ("y", y)):
+        if np.ma.isMaskedArray(data) and np.ma.is_masked(data):
+            raise ValueError(f"{name} has masked entries: fill them in, or drop their rows")
+        if is_sparse(data):
+            raise ValueError(f"{name} is sparse: pass {name}.toarray()")
     features, targets = _numbers("X", X), np.asarray(y)
     if targets.ndim not in (1, 2) or len(targets) != len(features):
         raise ValueError(f"X has {len(features)} samples, but y has the shape {targets.shape}")
@@ -73,8 +78,6 @@ def as_samples(X: Any, y: Any, task: Task | None = None) -> Samples:
 
 def _numbers(name: str, data: Any) -> Array:
     """`data` as a matrix of finite floats."""
-    if is_sparse(data):
-        raise ValueError(f"{name} is sparse: pass {name}.toarray()")
     array = np.asarray(data)
     if not array.ndim or not array.size:
         raise ValueError(f"{name} must have a row per sample, not the shape {array.shape}")

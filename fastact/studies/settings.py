@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 import fastact as fa
 from fastact import nn
+from fastact.nn.activations import is_pair
 from fastact.nn.layer import positive_integer
 
 Candidates: TypeAlias = "Iterable[nn.ActivationLike] | Mapping[str, nn.ActivationLike]"
@@ -18,7 +19,8 @@ def labelled(activations: Candidates) -> dict[str, nn.ActivationLike]:
     if isinstance(activations, Mapping):
         pairs = [(str(label), activation) for label, activation in activations.items()]
     else:
-        listed = [activations] if isinstance(activations, str | fa.Activation) else activations
+        alone = isinstance(activations, str | fa.Activation | nn.ActivationLayer)
+        listed: Any = [activations] if alone or is_pair(activations) else activations
         pairs = [(_label(activation), activation) for activation in listed]
     require_distinct("activations", [label for label, _ in pairs])
     for _, activation in pairs:

@@ -103,3 +103,9 @@ def test_bad_settings_are_refused_before_any_work(tmp_path, keywords, cause):
     with pytest.raises(ValueError, match=cause):
         compare(X, XOR, **keywords, out=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("activation", ["sin", fa.sin, nn.Parametric("sin"), (np.sin, np.cos)])
+def test_one_activation_needs_no_list(activation):
+    (standing,) = compare(X, XOR, activation, **QUICK | {"epochs": 1}).ranking
+    assert "sin" in standing.activation

@@ -108,3 +108,16 @@ def test_folds_partition_the_rows_and_balance_the_classes(counts, folds):
         assert (
             np.abs(np.bincount(y[held], minlength=len(counts)) - np.divide(counts, folds)).max() < 1
         )
+
+
+def test_masked_entries_are_not_taken_for_data():
+    assert np.array_equal(as_samples(np.ma.array(X), LABELS).features, X)
+    with pytest.raises(ValueError, match="X has masked entries"):
+        as_samples(np.ma.masked_greater(X, 1), LABELS)
+    with pytest.raises(ValueError, match="y has masked entries"):
+        as_samples(X, np.ma.masked_equal(LABELS, 2))
+
+
+def test_sparse_targets_are_named():
+    with pytest.raises(ValueError, match="y is sparse"):
+        as_samples(X, sparse.csr_array(np.eye(3)[LABELS]))
