@@ -8,6 +8,8 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 
+import fastact
+
 # Import name -> the name that users know, for each package of the extra `study`.
 STUDY_PACKAGES = {
     "sklearn": "scikit-learn",
@@ -24,6 +26,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fastact", description="Fast, accurate neural-network activations for NumPy."
     )
+    parser.add_argument("--version", action="version", version=f"fastact {fastact.info().version}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(__path__):
         module = importlib.import_module(f"{__name__}.{found.name}")
@@ -52,6 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except (ValueError, OSError) as error:
         return _fail(str(error))
+    except MemoryError as error:
+        return _fail(f"out of memory. {error}")
     except KeyboardInterrupt:
         return _fail("interrupted", status=130)
     return 0

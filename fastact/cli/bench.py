@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import fastact
-from fastact.cli.options import positive_int
+from fastact.cli.options import add_names_argument, positive_int
 
 if TYPE_CHECKING:
     from fastact.speed.comparison import Timing
@@ -21,7 +21,7 @@ def register(subparsers: Any) -> None:
         help="time the activations against tuned NumPy",
         description="Time each activation's value, derivative and backward against tuned NumPy.",
     )
-    parser.add_argument("names", nargs="*", metavar="NAME", help="activations (default: all)")
+    add_names_argument(parser)
     parser.add_argument("--dtype", choices=("float32", "float64"), default="float32")
     parser.add_argument(
         "--size",

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 import fastact
-from fastact.cli.options import print_table
+from fastact.cli.options import add_names_argument, print_table
 
 HEADER = ("name", "family", "range", "monotonic", "zero-centered", "defaults", "formula")
 
@@ -15,7 +15,7 @@ def register(subparsers: Any) -> None:
         help="print the catalogue with its properties",
         description="Print the activations with their aliases, properties and formulas.",
     )
-    parser.add_argument("names", nargs="*", metavar="NAME", help="activations (default: all)")
+    add_names_argument(parser)
     parser.set_defaults(run=run)
 
 

@@ -4,7 +4,7 @@ import argparse
 import math
 from typing import Any
 
-from fastact.cli.options import add_study_options, positive_int, print_table
+from fastact.cli.options import Names, add_study_options, positive_int, print_table
 
 
 def register(subparsers: Any) -> None:
@@ -39,7 +39,11 @@ def register(subparsers: Any) -> None:
     )
     for option, layer in (("--hidden", "hidden"), ("--outputs", "output")):
         parser.add_argument(
-            option, nargs="+", metavar="NAME", help=f"{layer} activations (default: the paper's 13)"
+            option,
+            nargs="+",
+            action=Names,
+            metavar="NAME",
+            help=f"{layer} activations (default: the paper's 13)",
         )
     parser.set_defaults(run=run)
 

@@ -56,19 +56,28 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, labels:
         print("  ".join(fields).rstrip())
 
 
+def add_names_argument(parser: argparse.ArgumentParser) -> None:
+    """Add any number of activations, by position."""
+    parser.add_argument(
+        "names", nargs="*", action=Names, metavar="NAME", help="activations (default: all)"
+    )
+
+
 def add_activations_option(parser: argparse.ArgumentParser, default: str) -> None:
     """Add --activations, whose names may be separated by spaces or by commas."""
     parser.add_argument(
         "--activations",
         nargs="+",
-        action=_Names,
+        action=Names,
         default=argparse.SUPPRESS,
         metavar="NAME",
         help=f"names from `fastact list` (default: {default})",
     )
 
 
-class _Names(argparse.Action):
+class Names(argparse.Action):
+    """Store names that are separated by spaces or by commas."""
+
     def __call__(
         self,
         parser: argparse.ArgumentParser,

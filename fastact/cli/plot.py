@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import fastact
+from fastact.cli.options import add_names_argument
 
 
 def register(subparsers: Any) -> None:
@@ -13,7 +14,7 @@ def register(subparsers: Any) -> None:
         help="draw activations with their derivatives",
         description="Draw activations with their derivatives, a panel each.",
     )
-    parser.add_argument("names", nargs="*", metavar="NAME", help="activations (default: all)")
+    add_names_argument(parser)
     parser.add_argument(
         "--range",
         type=float,

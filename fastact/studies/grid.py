@@ -15,7 +15,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+import fastact
 from fastact import nn
+from fastact.nn.activations import is_gate
 from fastact.nn.layer import Array, positive_integer
 from fastact.studies.cells import Result, run_cells
 from fastact.studies.grid_cell import BACKENDS, LOSSES, blobs, train_cell
@@ -172,4 +174,6 @@ def _canonical(names: Iterable[str]) -> tuple[str, ...]:
         raise ValueError("the grid needs at least one hidden and one output activation")
     if not all(isinstance(name, str) for name in listed):
         raise TypeError(f"the grid takes activations by name, not {listed!r}")
+    for entry in filter(is_gate, map(fastact.get, listed)):
+        raise ValueError(f"{entry.name} halves its input, and the grid's widths are fixed")
     return tuple(dict.fromkeys(nn.Fixed(name).name for name in listed))

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from fastact.cli import main
+import fastact as fa
+from fastact.cli import build_parser, main
 
 
 def test_no_command_shows_the_usage(capsys):
@@ -38,3 +39,25 @@ def test_list_runs_on_numpy_alone_in_any_encoding():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     output = subprocess.check_output([sys.executable, "-c", script, "list"], env=environment)
     assert b"swish (silu)" in output
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"fastact {fa.info().version}\n"
+
+
+def test_too_large_a_job_is_one_line(capsys):
+    assert main(["bench", "relu", "--size", str(10**17)]) == 1
+    assert capsys.readouterr().err.startswith("fastact: out of memory")
+
+
+@pytest.mark.parametrize("command", ["list", "plot", "bench", "grid --hidden", "cnn --activations"])
+def test_commas_separate_names_in_every_command(command):
+    arguments = build_parser().parse_args([*command.split(), "relu,tanh", "elu"])
+    assert ["relu", "tanh", "elu"] in vars(arguments).values()
+
+
+def test_the_grid_says_why_it_takes_no_gated_unit(tmp_path, capsys):
+    assert main(["grid", "--hidden", "swiglu", "--out", str(tmp_path)]) == 1
+    assert "the grid's widths are fixed" in capsys.readouterr().err
