@@ -3,6 +3,8 @@
 
 cimport numpy as cnp
 from cpython.ref cimport Py_INCREF
+from libc.float cimport FLT_MAX
+from libc.math cimport fabs, isinf
 from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport intptr_t, uintptr_t
 from libc.stdlib cimport llabs

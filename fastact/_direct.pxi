@@ -144,7 +144,8 @@ cdef bint accepts_outputs(const c.fa_job *job, tuple outputs) except -1:
             return False
         for earlier in range(k):
             if shares_memory(<cnp.ndarray>out, <cnp.ndarray>outputs[earlier]):
-                return False
+                name = kernel_at(job.kernel).name.decode().replace("_backward", ".backward")
+                raise ValueError(f"{name}: the arrays of out must not overlap each other")
     return True
 
 
@@ -220,7 +221,7 @@ cdef object run_flat(int index, tuple args, tuple defaults, out):
         operands[k] = cnp.PyArray_DATA(<cnp.ndarray>args[k])
     for k in range(kernel.data_count, first_output):
         value = args[k] if k < len(args) else defaults[k]
-        if type(value) is not float or <double>value != <double>value:
+        if type(value) is not float or not fabs(value) <= FLT_MAX:
             return None
         set_scalar(&scalars[k], value, code)
         operands[k] = &scalars[k]
@@ -253,6 +254,7 @@ cdef object run_summed(int index, int code, list inputs, cnp.ndarray result):
     cdef int axis
     cdef size_t total = 1, count = cnp.PyArray_SIZE(result)
     cdef bint done = True
+    cdef c.fa_dtype result_code = <c.fa_dtype>dtype_code(result.descr)
     call.job.kernel = index
     call.job.dtype = <c.fa_dtype>code
     if not find_shape(&call.job, inputs):
@@ -263,9 +265,9 @@ cdef object run_summed(int index, int code, list inputs, cnp.ndarray result):
     for axis in range(call.job.ndim):
         total *= call.job.shape[axis]
     with nogil:
-        if total == count:
+        if total == count and result_code == call.job.dtype:
             c.fa_map(&call.job)
         else:
-            done = c.fa_map_sum(&call.job, count)
+            done = c.fa_map_sum(&call.job, count, result_code)
     if not done:
         raise MemoryError(f"no memory for {count} sums")

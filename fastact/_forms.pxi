@@ -1,5 +1,7 @@
 # The callable behind every element-wise form: binds arguments, checks them and picks a route.
 
+from functools import partial
+
 cdef object MISSING = object()
 cdef frozenset UFUNC_OPTIONS = frozenset(
     {"where", "dtype", "casting", "order", "subok", "signature"}
@@ -10,8 +12,8 @@ cdef class Form:
     """One kernel of the C registry, called with its data, then its parameters, then `out=`.
 
     `defaults` names the parameters and gives their values; without it they go by position.
-    `rule` is a test of the parameters, with the sentence to raise when it fails. `checked` says
-    that the defaults are known to pass it in every precision.
+    `rule` is a test of the parameters, with the sentence to raise when it fails; without one,
+    scalars have to be finite. `checked` says that the defaults are known to pass in every precision.
     """
 
     cdef readonly str kernel_name
@@ -115,7 +117,13 @@ cdef class Form:
                 number = value
                 if number != number:
                     raise ValueError(f"{self.label}: {self.names[k]} must not be NaN")
-                params.append(<double><float>number if single else number)
+                number = <double><float>number if single else number
+                if self.rule is None and isinf(number):
+                    raise ValueError(f"{self.label}: {self.names[k]} must be finite")
+                params.append(number)
+            elif self.rule is not None and hasattr(value, "dims"):
+                # xarray pairs the parameters by name.
+                params.append(value)
             elif self.rule is not None:
                 array = np.asarray(value)
                 if native_code(array) != <int>(c.FA_FLOAT32 if single else c.FA_FLOAT64):
@@ -148,9 +156,19 @@ cdef class Form:
         try:
             # The kernels are quiet by themselves, but NumPy's casts are not.
             with np.errstate(all="ignore"):
+                if not options and self.has_mixed_columns(inputs):
+                    return inputs[0].apply(partial(get_ufunc(self.kernel_name)), args=tuple(inputs[1:]))
                 return get_ufunc(self.kernel_name)(*inputs, **options)
         except (TypeError, ValueError) as error:
             raise self.labelled(error) from None
+
+    cdef bint has_mixed_columns(self, list inputs) except -1:
+        """pandas gives a DataFrame one dtype for a ufunc with parameters, but not for np.tanh."""
+        return (
+            self.data_count == 1 and self.param_count > 0 and hasattr(inputs[0], "select_dtypes")
+            and not hasattr(inputs[0], "dask") and len(set(inputs[0].dtypes)) > 1
+            and all([is_number(value) for value in inputs[1:]])
+        )
 
     cdef object labelled(self, error):
         """NumPy's messages do not say which function was called."""
@@ -171,18 +189,21 @@ cdef class SummedForm(Form):
         self.check(inputs, code)
 
         name, param = self.names[self.data_count], inputs[self.data_count]
-        result = np.empty(() if is_number(param) else param.shape, inputs[0].dtype)
+        shape = () if is_number(param) else param.shape
         if isinstance(out, dict) and list(out) == [name]:
             out = out[name]
         elif isinstance(out, tuple) and len(out) == 1:
             out = out[0]
-        if out is not None and not (isinstance(out, np.ndarray) and out.shape == result.shape):
-            raise ValueError(f"{self.label}: out must be an array of shape {result.shape}")
+        if out is not None and not (isinstance(out, np.ndarray) and out.shape == shape):
+            raise ValueError(f"{self.label}: out must be an array of shape {shape}")
+        # A sum of halves soon overflows, and a wider `out` can hold it.
+        wider = out is not None and out.itemsize > inputs[0].itemsize
+        result = np.empty(shape, arithmetic_dtype(code) if wider else inputs[0].dtype)
         try:
             run_summed(self.index, code, inputs, result)
             if out is None:
                 return {name: result if result.ndim else result[()]}
-            if native_code(out) == code:
+            if native_code(out) == native_code(result):
                 out[...] = result
             else:
                 with np.errstate(all="ignore"):
@@ -192,6 +213,28 @@ cdef class SummedForm(Form):
         return {name: out}
 
 
+cdef list labels_of(value):
+    """The name and the index of each axis of an xarray or pandas object."""
+    if hasattr(value, "dims"):
+        return [(dim, value.indexes.get(dim)) for dim in value.dims]
+    return [(None, index) for index in getattr(value, "axes", ())]
+
+
+cdef int refuse_differing_labels(str label, list inputs) except -1:
+    """A sum pairs elements by position, where the ufuncs would pair them by label."""
+    labels = [labels_of(value)[::-1] for value in inputs]
+    for k, first in enumerate(labels):
+        for second in labels[:k]:
+            for (dim, index), (other_dim, other_index) in zip(first, second):
+                indexed = index is not None and other_index is not None
+                if dim != other_dim or (indexed and not index.equals(other_index)):
+                    raise TypeError(
+                        f"{label}: the operands' labels differ along their trailing axes; "
+                        "align them, or pass plain arrays that broadcast"
+                    )
+    return 0
+
+
 cdef int convert_for_sum(Form form, list inputs) except -1:
     """Make every input an array that the kernel can take, and return the data's fa_dtype."""
     cdef int k
@@ -199,6 +242,7 @@ cdef int convert_for_sum(Form form, list inputs) except -1:
         raise TypeError(
             f"{form.label}: a sum cannot keep a mask; pass x.filled(0) and dy.filled(0)"
         )
+    refuse_differing_labels(form.label, inputs)
     dtype = result_dtype(form.label, *inputs[:form.data_count])
     cdef int code = dtype_code(dtype)
     for k in range(len(inputs)):

@@ -63,7 +63,7 @@ cdef extern from "runtime/map.h" nogil:
 
     void fa_map(const fa_job *job)
     void fa_map_flat(int kernel, fa_dtype dtype, size_t count, void **operands)
-    bint fa_map_sum(const fa_job *job, size_t count)
+    bint fa_map_sum(const fa_job *job, size_t count, fa_dtype dtype)
 
 
 cdef extern from "runtime/rows.h" nogil:

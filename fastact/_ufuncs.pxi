@@ -60,14 +60,20 @@ cdef void ufunc_loop(char **pointers, const cnp.npy_intp *counts, const cnp.npy_
     cdef const c.fa_kernel *kernel = kernel_at(job.kernel)
     cdef int k, out, total = operand_count(kernel)
     cdef bint in_order = False
+    # where= makes a call of each run of True, so short ones have to be cheap.
+    cdef bint flat = job.dtype >= c.FA_FLOAT32 and counts[0] < GIL_FREE_SIZE
     for k in range(total):
         job.operands[k].data = pointers[k]
         job.operands[k].strides[0] = steps[k]
+        flat &= <size_t>steps[k] == (0 if is_param(kernel, k) else c.fa_itemsize(job.dtype))
     for out in range(total - kernel.output_count, total):
         for k in range(out + 1):
             in_order |= runs_collide(&job, k, out, c.fa_itemsize(
                 c.fa_arithmetic(job.dtype) if is_param(kernel, k) else job.dtype
             ))
+    if flat and not in_order:
+        c.fa_map_flat(job.kernel, job.dtype, counts[0], <void **>pointers)
+        return
     if not in_order:
         c.fa_map(&job)
         return

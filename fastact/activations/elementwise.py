@@ -92,6 +92,11 @@ class Elementwise(Activation, Form, Generic[P]):
         @property
         def param_grads(self) -> ParamGrads[P]: ...
 
+    else:
+
+        def __getattr__(self, name):
+            raise AttributeError(f"{vars(self).get('name')} has no attribute {name!r}")
+
     @property
     def __signature__(self) -> inspect.Signature:
         return signature_of(("x",), self.defaults)
@@ -99,6 +104,13 @@ class Elementwise(Activation, Form, Generic[P]):
     def _freeze(self, name: str, value: Any) -> Any:
         result_dtype(f"{self.name}: {name}", value)
         array = np.asarray(value)
+        if not array.size:
+            raise ValueError(f"{self.name}: {name} is empty")
+        if array.ndim and any(hasattr(value, extra) for extra in ("dims", "mask")):
+            raise TypeError(
+                f"{self.name}: with_params would drop the labels or the mask of {name}; "
+                "bind a plain array, or pass it in each call"
+            )
         return super()._freeze(name, array) if array.ndim else float(array)
 
 

@@ -40,7 +40,8 @@ def get(name: str | Activation) -> Activation:
 
     import difflib
 
-    near = [_NAMES[key] for key in difflib.get_close_matches(_key(name), _NAMES)]
+    keys = difflib.get_close_matches(_key(name), _NAMES)
+    near = [_NAMES[key] for key in keys or [key for key in _NAMES if key.startswith(_key(name))]]
     hint = f"Did you mean {' or '.join(near)}?" if near else f"The names are {', '.join(catalog)}."
     raise ValueError(f"there is no activation {name!r}. {hint}")
 

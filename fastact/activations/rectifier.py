@@ -170,7 +170,11 @@ def reblu(alpha: ArrayLike = 0.0, **_: Unpack[Options]) -> Curve:
     return Curve(0, INF if bend > -1 else 1)
 
 
-@elementwise("x if x > threshold, else value", FAMILY)
+@elementwise(
+    "x if x > threshold, else value",
+    FAMILY,
+    rule=(lambda threshold, _: threshold < INF, "threshold must be below infinity"),
+)
 def threshold(threshold: ArrayLike = 1.0, value: ArrayLike = 0.0, **_: Unpack[Options]) -> Curve:
     """Replace all up to a threshold: x if x > threshold, else value.
 

@@ -300,40 +300,36 @@ static void write_totals(void *context, size_t unused) {
     const route *out = &p->routes[p->input_count];
     size_t tasks = p->total ? (p->total + p->task_length - 1) / p->task_length : 0;
     size_t itemsize = fa_itemsize(out->dtype);
-    ALIGNED union {
-        float singles[(TILE_BYTES + FA_TILE_SLACK) / 4];
-        double doubles[(TILE_BYTES + FA_TILE_SLACK) / 8];
-    } tile;
+    ALIGNED float singles[(TILE_BYTES + FA_TILE_SLACK) / 4];
     for (size_t first = 0; first < p->total_count; first += p->long_row) {
         size_t count = smaller(p->long_row, p->total_count - first);
-        for (size_t i = 0; i < count; i++) {
-            double sum = 0, error = 0;
-            for (size_t task = 0; task < tasks; task++) {
-                const double *partial = p->totals + task * p->totals_per_task + first + i;
-                fa_add_compensated(&sum, &error, *partial);
-                if (out->dtype == FA_FLOAT64) error += partial[p->total_count];
-            }
-            /* An infinite sum leaves NaN for its error. */
-            if (error == error) sum += error;
-            if (out->dtype == FA_FLOAT64)
-                tile.doubles[i] = sum;
-            else
-                tile.singles[i] = (float)sum;
+        double *sums = p->totals + first, errors[TILE_BYTES / 4] = {0};
+        for (size_t task = 0; task < tasks; task++) {
+            const double *partial = sums + task * p->totals_per_task;
+            for (size_t i = 0; task && i < count; i++)
+                fa_add_compensated(&sums[i], &errors[i], partial[i]);
+            for (size_t i = 0; out->dtype == FA_FLOAT64 && i < count; i++)
+                errors[i] += partial[p->total_count + i];
         }
+        /* An infinite sum leaves NaN for its error. */
+        for (size_t i = 0; i < count; i++) sums[i] += errors[i] == errors[i] ? errors[i] : 0;
+        if (out->dtype != FA_FLOAT64)
+            for (size_t i = 0; i < count; i++) singles[i] = (float)sums[i];
         fa_patch patch = {out->data + first * itemsize, out->dtype, count, 1,
                           (ptrdiff_t)itemsize,          0};
-        p->target->write(&patch, &tile);
+        p->target->write(&patch, out->dtype == FA_FLOAT64 ? (void *)sums : singles);
     }
 }
 
-bool fa_map_sum(const fa_job *job, size_t count) {
+bool fa_map_sum(const fa_job *job, size_t count, fa_dtype dtype) {
     if (count == 0) return true;
     plan p;
     make_plan(&p, job, count);
+    p.routes[p.input_count].dtype = dtype;
     /* The result's strides become those of its totals. */
     layout *result = &p.routes[p.input_count].layout;
     for (int axis = 0; axis < result->ndim; axis++)
-        result->strides[axis] *= sizeof(double) / fa_itemsize(job->dtype);
+        result->strides[axis] *= sizeof(double) / fa_itemsize(dtype);
     /* Each task has totals of its own, so it has to be much longer than they are. */
     size_t shortest = larger(2 * FA_MIN_TASK_ELEMENTS, 64 * count);
     size_t tasks = split_into_tasks(&p, shortest, MAX_SUM_TASKS);

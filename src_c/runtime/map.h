@@ -31,7 +31,8 @@ void fa_map(const fa_job *job);
 void fa_map_flat(int kernel, fa_dtype dtype, size_t count, void *const *operands);
 
 /* Sums a kernel's one output over the axes where that operand's stride is 0. Its `count` entries
- * are contiguous. The order of the sum depends on the layout alone. False if memory ran out. */
-bool fa_map_sum(const fa_job *job, size_t count);
+ * are contiguous, of the job's dtype or that of its arithmetic. The order of the sum depends on the
+ * layout alone. False if memory ran out. */
+bool fa_map_sum(const fa_job *job, size_t count, fa_dtype dtype);
 
 #endif

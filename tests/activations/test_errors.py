@@ -124,3 +124,28 @@ def test_out_is_keyword_only(name):
 def test_wrong_arguments(call, message):
     with pytest.raises(TypeError, match=message):
         call()
+
+
+@pytest.mark.parametrize("alpha", [np.inf, -np.inf, 1e40])
+def test_a_slope_must_be_finite_once_rounded(alpha):
+    with pytest.raises(ValueError, match="elu: alpha must be finite"):
+        fa.elu(np.zeros(3, np.float32), alpha)
+
+
+def test_corners_and_levels_may_be_infinite():
+    assert fa.hard_tanh([-9.0, 9.0], -np.inf, 1).tolist() == [-9, 1]
+    assert fa.threshold([0.0, 2.0], 1, -np.inf).tolist() == [-np.inf, 2]
+
+
+def test_two_outputs_must_not_overlap():
+    x, out = np.ones(4), np.zeros(4)
+    with pytest.raises(ValueError, match=r"swiglu.backward: .*overlap"):
+        fa.swiglu.backward(x, x, x, out=(out, out))
+    assert not out.any()
+
+
+def test_a_missing_form_or_name_is_explained():
+    with pytest.raises(AttributeError, match="gelu has no attribute 'backward_from_output'"):
+        _ = fa.gelu.backward_from_output
+    with pytest.raises(ValueError, match="Did you mean absolute"):
+        fa.get("abs")

@@ -128,3 +128,10 @@ def test_masked_entries_are_never_summed_silently():
     x = np.ma.masked_less([-1.0, -9.0], -5)
     with pytest.raises(TypeError, match=r"prelu.*mask"):
         fa.prelu.param_grads(x, np.ones(2))
+
+
+@pytest.mark.parametrize("size", [1, 100_001])
+def test_a_float32_out_holds_a_sum_that_float16_cannot(size):
+    x, out = np.full(size, -300, np.float16), np.empty(1, np.float32)
+    fa.prelu.param_grads(x, -x, np.float32([1]), out=out)
+    assert out[0] == pytest.approx(-90_000 * size, rel=1e-6)

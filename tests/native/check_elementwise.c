@@ -153,7 +153,7 @@ static void check_sum(random_bits *random, int kernel, fa_dtype dtype, shape sha
     const array *out = &c.operands[3];
     size_t itemsize = fa_itemsize(dtype), count = out->block_size / itemsize;
     fa_job job = job_of(&c);
-    if (!fa_map_sum(&job, count)) fail("out of memory");
+    if (!fa_map_sum(&job, count, dtype)) fail("out of memory");
     run_call(&terms);
 
     struct {

@@ -32,7 +32,7 @@ static void check_threaded_sum(random_bits *random, fa_dtype dtype) {
     double alone[8];
     for (int threads = 1; threads <= 3; threads += 2) {
         fastact_set_num_threads(threads);
-        if (!fa_map_sum(&job, LARGE.lengths[1])) fail("out of memory");
+        if (!fa_map_sum(&job, LARGE.lengths[1], dtype)) fail("out of memory");
         if (threads == 1) memcpy(alone, out->block, out->block_size);
     }
     if (memcmp(alone, out->block, out->block_size)) fail("a sum depends on the threads");
