@@ -1,15 +1,14 @@
 # The callable behind every row-wise form: binds arguments, checks them and describes the job.
 
+from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.number cimport PyNumber_Index
 from libc.math cimport isfinite
 from libc.string cimport memset
 
 # A call's arguments are a list: the operands, at their places in the job, and then these.
-cdef enum:
-    AXIS = 8
-    KEEPDIMS = 9
-    IGNORE_INDEX = 10
-    ARGUMENT_COUNT = 11
+cdef int AXIS = c.FA_ROW_OPERANDS
+cdef int KEEPDIMS = AXIS + 1
+cdef int IGNORE_INDEX = AXIS + 2
 
 cdef dict PLACES = {
     "x": c.FA_ROW_X, "dy": c.FA_ROW_DY, "mask": c.FA_ROW_MASK, "scale": c.FA_ROW_SCALES,
@@ -84,7 +83,9 @@ cdef class RowForm:
     cdef int index
     cdef dict places
     cdef list fallbacks
-    cdef tuple positional, results
+    cdef int positional_count, result_count
+    cdef int positional[4]
+    cdef int results[2]
 
     def __init__(self, str kernel_name, str label, operands, defaults, tuple results):
         self.index = c.fa_find_row_form(kernel_name.encode())
@@ -92,9 +93,12 @@ cdef class RowForm:
             raise ValueError(f"there is no row kernel {kernel_name!r}")
         self.label = label
         self.places = {name: PLACES[part] for name, part in operands.items()}
-        self.positional = (*self.places.values(), AXIS)
-        self.results = tuple([PLACES[part] for part in results])
-        self.fallbacks = [None] * ARGUMENT_COUNT
+        self.positional_count, self.result_count = len(operands) + 1, len(results)
+        for k, place in enumerate([*self.places.values(), AXIS]):
+            self.positional[k] = place
+        for k, part in enumerate(results):
+            self.results[k] = PLACES[part]
+        self.fallbacks = [None] * len(PLACES)
         for name in operands:
             self.fallbacks[self.places[name]] = MISSING
         for name, value in defaults.items():
@@ -106,44 +110,48 @@ cdef class RowForm:
         cdef list given = self.bind(args, keywords)
         for place in range(c.FA_ROW_OPERANDS):
             if not is_plain(given[place]):
-                arguments = {name: given[place] for name, place in self.places.items()}
-                return self._call_on_containers(arguments, out)
+                return self._call_on_containers(self.by_name(given), out)
         return self.run(given, out)
 
     def check_defaults(self):
         cdef RowCall call
-        cdef list given = list(self.fallbacks)
+        cdef list given = self.fallbacks[:]
         call.job.dtype = c.FA_FLOAT64
         self.read_scale(&call, given)
         self.read_mask(&call, given)
         self.read_ignore_index(&call, given[IGNORE_INDEX])
 
     cdef list bind(self, tuple args, dict keywords):
-        cdef list given = list(self.fallbacks)
+        cdef list given = self.fallbacks[:]
         cdef Py_ssize_t k, count = len(args)
-        if count > len(self.positional):
+        cdef int place
+        if count > self.positional_count:
             names = list(self.places)
             raise TypeError(
-                f"{self.label}() takes ({', '.join(names[:len(self.positional)])}) by position, "
-                f"and {', '.join([*names[len(self.positional):], 'out'])} by keyword only"
+                f"{self.label}() takes ({', '.join(names[:self.positional_count])}) by position, "
+                f"and {', '.join([*names[self.positional_count:], 'out'])} by keyword only"
             )
         for k in range(count):
             given[self.positional[k]] = args[k]
         for name, value in keywords.items():
-            place = self.places.get(name)
-            if place is None:
+            place = self.places.get(name, -1)
+            if place < 0:
                 raise TypeError(
                     f"{self.label}() got an unexpected keyword argument {name!r}; "
                     f"it takes {', '.join(self.places)} and out"
                 )
-            if place in self.positional[:count]:
-                raise TypeError(f"{self.label}() got multiple values for {name!r}")
+            for k in range(count):
+                if place == self.positional[k]:
+                    raise TypeError(f"{self.label}() got multiple values for {name!r}")
             given[place] = value
-        for k in range(len(self.positional) - 1):
+        for k in range(self.positional_count - 1):
             place = self.positional[k]
             if given[place] is MISSING or given[place] is None:
                 raise TypeError(f"{self.label}() is missing the argument {self.name_of(place)!r}")
         return given
+
+    cdef dict by_name(self, list given):
+        return {name: given[place] for name, place in self.places.items()}
 
     cdef str name_of(self, int place):
         return {at: name for name, at in self.places.items()}[place]
@@ -161,7 +169,7 @@ cdef class RowForm:
             self.read_labels(&call, given)
 
         cdef tuple targets = None if out is None else self.read_out(&call, given, out)
-        for place in self.results:
+        for place in self.results[:self.result_count]:
             if given[place] is None and is_per_row(place):
                 given[place] = cnp.PyArray_EMPTY(
                     call.row_ndim, call.row_shape, cnp.PyArray_TYPE(x), 0
@@ -181,7 +189,7 @@ cdef class RowForm:
                 valid = c.fa_rows(&call.job, &call.options)
         if not valid:
             raise self.wrong_label(given)
-        if len(self.results) == 1:
+        if self.result_count == 1:
             return self.hand_over(given, targets, 0)
         return self.hand_over(given, targets, 0), self.hand_over(given, targets, 1)
 
@@ -192,7 +200,7 @@ cdef class RowForm:
             return result if result.ndim else result[()]
         if target is not result:
             with np.errstate(all="ignore"):
-                np.copyto(target, result)
+                np.copyto(target, result, casting="unsafe")
         return target
 
     cdef int read_data(self, RowCall *call, list given) except -1:
@@ -244,25 +252,28 @@ cdef class RowForm:
                 raise TypeError(f"{self.label}: axis must be {wanted}, not {type(axis).__name__}")
             axis = PyNumber_Index(axis)
         # As in NumPy's reductions, a scalar is a row of one entry.
-        cdef int count = max(ndim, 1)
-        if not -count <= axis < count:
+        cdef int count = max(ndim, 1), overflow = 0
+        cdef long number = PyLong_AsLongAndOverflow(axis, &overflow)
+        if overflow or not -count <= number < count:
             raise np.exceptions.AxisError(axis, ndim, self.label)
-        return 1ULL << (<int>axis + count) % count
+        return 1ULL << (number + count if number < 0 else number)
 
     cdef int read_scale(self, RowCall *call, list given) except -1:
         scale = given[c.FA_ROW_SCALES]
         cdef double number = 1
         cdef bint finite = True
+        call.options.scale = 1
+        if scale is None:
+            return 0
         if is_number(scale):
             number = scale
             finite = isfinite(number if call.job.dtype == c.FA_FLOAT64 else <float>number)
             given[c.FA_ROW_SCALES] = None
-        elif scale is not None:
+        else:
             scale = np.asarray(scale)
             float_type_for(self.label, scale.dtype.type, "scale")
-            # A copy, so it cannot overlap an output.
-            scale = quietly_as(scale.copy(), arithmetic_dtype(call.job.dtype))
-            finite = np.isfinite(scale).all()
+            scale = quietly_as(scale, arithmetic_dtype(call.job.dtype))
+            finite = isfinite(scale.min(initial=0)) and isfinite(scale.max(initial=0))
             given[c.FA_ROW_SCALES] = scale
         if not finite:
             raise ValueError(f"{self.label}: scale must be finite")
@@ -320,8 +331,8 @@ cdef class RowForm:
         """Check the targets, and put in their places those that the kernels can write."""
         cdef int k, place
         cdef tuple targets = out if type(out) is tuple else (out,)
-        if len(targets) != len(self.results):
-            wanted = "one array" if len(self.results) == 1 else "a tuple of two arrays"
+        if len(targets) != self.result_count:
+            wanted = "one array" if self.result_count == 1 else "a tuple of two arrays"
             raise ValueError(f"{self.label}: out must be {wanted}")
         for k in range(len(targets)):
             target, place = targets[k], self.results[k]
@@ -374,7 +385,7 @@ cdef int copy_inputs_under(list given, int place, cnp.ndarray target) except -1:
         value = given[k]
         if value is None or k == c.FA_ROW_OUT:
             continue
-        if place == c.FA_ROW_OUT and k < place and is_identical(<cnp.ndarray>value, target):
+        if place == c.FA_ROW_OUT and k <= c.FA_ROW_MASK and is_identical(value, target):
             continue
         if shares_memory(<cnp.ndarray>value, target):
             given[k] = value.copy("K")

@@ -67,16 +67,16 @@ cdef extern from "runtime/map.h" nogil:
 
 
 cdef extern from "runtime/rows.h" nogil:
-    enum:
-        FA_ROW_X
-        FA_ROW_DY
-        FA_ROW_MASK
-        FA_ROW_SCALES
-        FA_ROW_OUT
-        FA_ROW_WEIGHTS
-        FA_ROW_LABELS
-        FA_ROW_RESULTS
-        FA_ROW_OPERANDS
+    # As ints, since Cython boxes an enum that indexes a list.
+    const int FA_ROW_X
+    const int FA_ROW_DY
+    const int FA_ROW_MASK
+    const int FA_ROW_SCALES
+    const int FA_ROW_OUT
+    const int FA_ROW_WEIGHTS
+    const int FA_ROW_LABELS
+    const int FA_ROW_RESULTS
+    const int FA_ROW_OPERANDS
 
     ctypedef struct fa_row_options:
         unsigned long long axes

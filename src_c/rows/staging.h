@@ -25,6 +25,8 @@ typedef struct {
     range lines, columns;
     /* Whether the two strides reach all of it from the corner. */
     bool regular;
+    /* Whether a walk down a column would meet more lines in one set than a cache has ways. */
+    bool crowded;
     char *corner;
     ptrdiff_t line_stride, column_stride;
 } window;
@@ -57,13 +59,15 @@ INLINE window open_window(const row_route *route, int type, range rows, range en
     w.regular = locate(&w.corner, w.line_layout, w.lines);
     w.regular &= locate(&w.corner, w.column_layout, w.columns);
     w.line_stride = w.line_layout->strides[0];
+    w.crowded = across && w.lines.count >= 12 && w.line_stride && w.line_stride % 4096 == 0;
     w.column_stride = w.columns.count > 1 ? w.column_layout->strides[0] : size_of_type(type);
     return w;
 }
 
 /* The window where it lies, or a plane without data. */
 INLINE plane in_place(const window *w) {
-    bool fits = w->regular && w->type == REAL_DTYPE && w->column_stride == REAL_SIZE &&
+    bool fits = w->regular && !w->crowded && w->type == REAL_DTYPE &&
+                w->column_stride == REAL_SIZE &&
                 ((uintptr_t)w->corner | (uintptr_t)w->line_stride) % REAL_SIZE == 0;
     return (plane){fits ? (real *)w->corner : NULL, w->line_stride / REAL_SIZE};
 }
@@ -94,7 +98,15 @@ typedef enum { READING, WRITING } direction;
 
 INLINE void move_run(direction way, real *reals, char *data, ptrdiff_t stride, size_t count,
                      int type) {
-    if (way == READING)
+    if (type == REAL_DTYPE && count < 4) {
+        UNROLLED for (ptrdiff_t k = 0; k < 3; k++) {
+            if (k >= (ptrdiff_t)count) break;
+            if (way == READING)
+                memcpy(reals + k, data + k * stride, sizeof(real));
+            else
+                memcpy(data + k * stride, reals + k, sizeof(real));
+        }
+    } else if (way == READING)
         read_run(reals, data, stride, count, type);
     else
         write_tile(data, stride, reals, count, (fa_dtype)type);

@@ -9,7 +9,12 @@
 #define SHORT_ROW 24
 /* Entries in a tile of a leading axis. The fewer, the longer each run in memory. */
 #define LEADING_TILE_LENGTH 8
-#define MIN_TASK_ELEMENTS 16384
+#define MIN_TASK_ELEMENTS 65536
+#define MIN_SEGMENT_ELEMENTS 32768
+/* Below this, one pass over a block is over before another thread has woken. */
+#define MIN_SHARED_BLOCK_ELEMENTS 750000
+/* A block on a leading axis is halved down to this many rows for the sake of threads. */
+#define MIN_LEADING_ROWS 128
 #define TASKS_PER_THREAD 12
 #define MAX_SEGMENTS 64
 
@@ -85,18 +90,27 @@ static void choose_tiles(row_plan *p, size_t lanes) {
     p->segment_length = length;
     if (length > p->tile_length) {
         size_t tiles = divide_up(divide_up(length, p->tile_length), MAX_SEGMENTS);
-        p->segment_length = larger(tiles, 2 * MIN_TASK_ELEMENTS / capacity) * p->tile_length;
+        p->segment_length = larger(tiles, MIN_SEGMENT_ELEMENTS / capacity) * p->tile_length;
     }
 }
 
+static bool is_worth_sharing(const row_plan *p) {
+    return p->block_rows * p->length >= MIN_SHARED_BLOCK_ELEMENTS;
+}
+
 /* Returns the number of tasks. */
-static size_t share_out(row_plan *p) {
+static size_t share_out(row_plan *p, size_t lanes) {
     size_t threads = (size_t)fastact_get_num_threads();
     p->task_rows = p->row_count;
     p->shares_segments = false;
-    if (threads == 1 || p->row_count * p->length < 2 * MIN_TASK_ELEMENTS) return 1;
+    if (threads == 1 || p->row_count * p->length < 3 * MIN_TASK_ELEMENTS) return 1;
+    size_t enough = 4 * threads;
+    while (p->across && !is_worth_sharing(p) && p->block_rows > MIN_LEADING_ROWS &&
+           p->row_count < enough * p->block_rows)
+        p->block_rows = round_up(p->block_rows / 2, lanes);
     size_t blocks = divide_up(p->row_count, p->block_rows);
-    p->shares_segments = blocks < 8 * threads && divide_up(p->length, p->segment_length) > blocks;
+    p->shares_segments =
+        blocks < enough && p->length > p->segment_length && (blocks <= 2 || is_worth_sharing(p));
     if (p->shares_segments) return 1;
     size_t fewest = divide_up(MIN_TASK_ELEMENTS, p->block_rows * p->length);
     p->task_rows = larger(fewest, blocks / (TASKS_PER_THREAD * threads)) * p->block_rows;
@@ -113,6 +127,6 @@ bool fa_rows(const fa_job *job, const fa_row_options *options) {
     if (plan.row_count == 0) return true;
     if (plan.routes[FA_ROW_LABELS].data && !target->labels_in_range(&plan)) return false;
     choose_tiles(&plan, target->lanes);
-    fa_parallel_for(share_out(&plan), target->run, &plan);
+    fa_parallel_for(share_out(&plan, target->lanes), target->run, &plan);
     return true;
 }

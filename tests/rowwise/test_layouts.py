@@ -80,6 +80,17 @@ def test_any_layout(form, isa_name, element, shape, random, give_out):
         assert not memory.any(), "wrote outside out"
 
 
+@forms
+def test_a_leading_axis_whose_stride_is_a_multiple_of_a_page(form, isa, full_dtype, rng):
+    """Such tiles are copied, as they would fall into one set of the cache."""
+    for x in (np.empty((21, 1024), full_dtype), np.empty((300, 1024), full_dtype)[:, :40]):
+        operands = form.sample(x.shape, full_dtype, 0, rng)
+        expected = form(operands, 0)
+        x[...] = operands[0]
+        outs = [None, x][-len(expected) :] if expected[-1].ndim == 2 else None
+        assert_close(form([x, *operands[1:]], 0, outs), expected)
+
+
 def test_none_is_every_axis_and_keepdims_keeps_them(rng):
     x = rng.normal(size=(3, 4, 5))
     assert_close([fa.softmax(x, None)], [fa.softmax(x.ravel()).reshape(x.shape)])
@@ -174,10 +185,13 @@ def test_threads_do_not_change_the_bits(form, shape, axis, rng, set_threads):
 @pytest.mark.parametrize("length", [3, 10, 21, 100, 128, 2000])
 def test_a_row_does_not_depend_on_the_batch(form, length, isa, full_dtype, rng):
     operands = form.sample((40_000 // length + 1, length), full_dtype, -1, rng)
+    rows = rng.integers(len(operands[0]), size=8)
+    operands[0][rows[:3], 1] = np.nan, np.inf, -np.inf
+    operands[0][rows[3]] = -np.inf
     whole = form(operands)
-    for row in rng.integers(len(operands[0]), size=5):
+    for row in [0, *rows, *(rows[:4] - 1), -1]:
         for alone, got in zip(form([a[row] for a in operands]), whole, strict=True):
-            assert np.array_equal(alone, got[row])
+            assert np.array_equal(alone, got[row], equal_nan=True)
 
 
 def test_extra_memory_is_bounded_by_a_tile(dtype):
