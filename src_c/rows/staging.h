@@ -99,8 +99,7 @@ typedef enum { READING, WRITING } direction;
 INLINE void move_run(direction way, real *reals, char *data, ptrdiff_t stride, size_t count,
                      int type) {
     if (type == REAL_DTYPE && count < 4) {
-        UNROLLED for (ptrdiff_t k = 0; k < 3; k++) {
-            if (k >= (ptrdiff_t)count) break;
+        for (ptrdiff_t k = 0; k < (ptrdiff_t)count; k++) {
             if (way == READING)
                 memcpy(reals + k, data + k * stride, sizeof(real));
             else
