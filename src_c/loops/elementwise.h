@@ -28,12 +28,13 @@ enum {
 typedef enum { UNIT_PARAMS, UNIFORM_PARAMS, STEPPED_PARAM, VARYING_PARAMS } param_kind;
 
 typedef struct {
-    int data_count, param_count, output_count;
+    int data_count, param_count;
     param_kind kind;
     fa_dtype data_dtype, output_dtype;
     size_t data_size;
     bool streaming;
     real *operands[FA_MAX_OPERANDS];
+    real *outputs[FA_MAX_OUTPUTS];
     vec uniform[FA_MAX_PARAMS];
     fa_param_rows rows;
     ptrdiff_t row_offset;
@@ -53,7 +54,6 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
                        int param_count, int output_count) {
     s->data_count = data_count;
     s->param_count = param_count;
-    s->output_count = output_count;
     s->kind = kind;
     s->rows = span->param_rows;
     s->row_offset = 0;
@@ -61,8 +61,9 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     s->data_dtype = span->data_dtype;
     s->output_dtype = span->output_dtype;
     s->streaming = span->streaming;
-    UNROLLED for (int k = 0; k < data_count + param_count + output_count; k++) {
-        s->operands[k] = span->operands[k];
+    UNROLLED for (int k = 0; k < data_count + param_count; k++) s->operands[k] = span->operands[k];
+    UNROLLED for (int k = 0; k < output_count; k++) {
+        s->outputs[k] = span->operands[data_count + param_count + k];
     }
     UNROLLED for (int k = 0; k < param_count; k++) {
         s->uniform[k] = splat(*s->operands[data_count + k]);
@@ -118,11 +119,11 @@ INLINE void prefetch_data(const loop_state *s, size_t at) {
     }
 }
 
-INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA_MAX_OUTPUTS]) {
-    real *const *outputs = s->operands + s->data_count + s->param_count;
+INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA_MAX_OUTPUTS],
+                          int output_count) {
 #if PRECISION == 32
     if (CONVERTS_HALVES(s->data_count) && s->output_dtype != FA_FLOAT32) {
-        uint16_t *halves = (uint16_t *)outputs[0] + at;
+        uint16_t *halves = (uint16_t *)s->outputs[0] + at;
         if (s->output_dtype == FA_FLOAT16)
             EACH_VECTOR store_float16(halves + u * LANES, results[u][0]);
         else
@@ -131,13 +132,13 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
     }
 #endif
     if (s->streaming) {
-        UNROLLED for (int k = 0; k < s->output_count; k++) {
-            EACH_VECTOR store_streaming(outputs[k] + at + u * LANES, results[u][k]);
+        UNROLLED for (int k = 0; k < output_count; k++) {
+            EACH_VECTOR store_streaming(s->outputs[k] + at + u * LANES, results[u][k]);
         }
         return;
     }
-    UNROLLED for (int k = 0; k < s->output_count; k++) {
-        EACH_VECTOR store(outputs[k] + at + u * LANES, results[u][k]);
+    UNROLLED for (int k = 0; k < output_count; k++) {
+        EACH_VECTOR store(s->outputs[k] + at + u * LANES, results[u][k]);
     }
 }
 
@@ -155,7 +156,7 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
                 __VA_ARGS__;                                                                       \
                 if ((traits) & IN_PAIRS && HAS_TABLES && u % 2) SCHEDULING_BARRIER;                \
             }                                                                                      \
-            store_outputs(&state, at, results);                                                    \
+            store_outputs(&state, at, results, output_count);                                      \
             if (kind == STEPPED_PARAM) step_rows(&state);                                          \
         }                                                                                          \
         if (state.streaming) finish_streaming();                                                   \
