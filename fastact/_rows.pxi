@@ -71,6 +71,34 @@ cdef object quietly_as(array, dtype):
         return np.require(array, dtype, "A")
 
 
+cdef cnp.ndarray scalar_array(double value, int code):
+    """Of float32 or float64."""
+    cdef bint wide = code == c.FA_FLOAT64
+    cdef cnp.ndarray array = cnp.PyArray_EMPTY(
+        0, NULL, cnp.NPY_FLOAT64 if wide else cnp.NPY_FLOAT32, 0
+    )
+    if wide:
+        (<double *>cnp.PyArray_DATA(array))[0] = value
+    else:
+        (<float *>cnp.PyArray_DATA(array))[0] = <float>value
+    return array
+
+
+cdef bint are_float32_and_float64(a, b) except -1:
+    cdef int first = native_code(a), second = native_code(b)
+    return first != second and min(first, second) == c.FA_FLOAT32
+
+
+cdef object list_as_array(value):
+    """Whatever else it is, or a ragged list, stays as it is."""
+    if type(value) is list:
+        try:
+            return np.asarray(value)
+        except ValueError:
+            pass
+    return value
+
+
 cdef class RowForm:
     """One form of the row kernels, called with its operands, then axis, then keywords.
 
@@ -109,6 +137,9 @@ cdef class RowForm:
         cdef int place
         cdef list given = self.bind(args, keywords)
         for place in range(c.FA_ROW_OPERANDS):
+            if is_plain(given[place]):
+                continue
+            given[place] = list_as_array(given[place])
             if not is_plain(given[place]):
                 return self._call_on_containers(self.by_name(given), out)
         return self.run(given, out)
@@ -117,6 +148,10 @@ cdef class RowForm:
         cdef RowCall call
         cdef list given = self.fallbacks[:]
         call.job.dtype = c.FA_FLOAT64
+        axis = given[AXIS]
+        for each in axis if type(axis) is tuple else (axis,):
+            if each is not None and not isinstance(each, str):
+                self.axis_bit(each, c.FA_MAX_DIMS, False)
         self.read_scale(&call, given)
         self.read_mask(&call, given)
         self.read_ignore_index(&call, given[IGNORE_INDEX])
@@ -174,6 +209,8 @@ cdef class RowForm:
                 given[place] = cnp.PyArray_EMPTY(
                     call.row_ndim, call.row_shape, cnp.PyArray_TYPE(x), 0
                 )
+            elif given[place] is None and call.options.narrow_x:
+                given[place] = np.empty_like(x, FLOAT64)
             elif given[place] is None:
                 given[place] = new_output(&call.job, x)
         for place in range(c.FA_ROW_OPERANDS):
@@ -206,11 +243,19 @@ cdef class RowForm:
     cdef int read_data(self, RowCall *call, list given) except -1:
         """Bring x and dy to one dtype, and take the job's shape from x."""
         cdef int axis, code = code_in_native_order(given[c.FA_ROW_X])
-        dy, weights = given[c.FA_ROW_DY], given[c.FA_ROW_WEIGHTS]
-        if (code == NOT_NATIVE or (dy is not None and code_in_native_order(dy) != code)
-                or (weights is not None and native_code(weights) != code)):
-            places = [c.FA_ROW_X, c.FA_ROW_DY, c.FA_ROW_WEIGHTS]
-            places = [k for k in places if given[k] is not None]
+        cdef int second = c.FA_ROW_WEIGHTS if given[c.FA_ROW_DY] is None else c.FA_ROW_DY
+        dy = given[second]
+        call.options.narrow_x = call.options.narrow_dy = False
+        if type(dy) is float and code >= c.FA_FLOAT32:
+            dy = given[second] = scalar_array(dy, code)
+        if code != NOT_NATIVE and (dy is None or native_code(dy) == code):
+            pass
+        elif second == c.FA_ROW_DY and are_float32_and_float64(given[c.FA_ROW_X], dy):
+            call.options.narrow_x = code == c.FA_FLOAT32
+            call.options.narrow_dy = code == c.FA_FLOAT64
+            code = c.FA_FLOAT64
+        elif second != c.FA_ROW_DY or code == NOT_NATIVE or code_in_native_order(dy) != code:
+            places = [c.FA_ROW_X] if dy is None else [c.FA_ROW_X, second]
             dtype = result_dtype(self.label, *[given[k] for k in places])
             code = dtype_code(dtype)
             for k in places:

@@ -83,6 +83,8 @@ cdef extern from "runtime/rows.h" nogil:
         double scale
         bint boolean_mask
         fa_dtype mask_dtype
+        bint narrow_x
+        bint narrow_dy
         int label_size
         bint signed_labels
         bint ignoring

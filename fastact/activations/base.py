@@ -109,6 +109,8 @@ class Activation(Frozen):
 
     def _freeze(self, name: str, value: Any) -> Any:
         """Return the parameter in a form that nobody can change later."""
+        if name == "axis" and isinstance(value, list):
+            return tuple(value)
         if not isinstance(value, np.ndarray | list):
             return value
         array = np.array(value)

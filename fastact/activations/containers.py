@@ -43,11 +43,25 @@ class RowCall:
         return {name: value for name, value in given.items() if value is not None}
 
     @property
+    def first(self) -> str:
+        return next(iter(self.spans))
+
+    @property
     def x(self) -> Any:
-        return self.arguments[next(iter(self.spans))]
+        return self.arguments[self.first]
 
     def with_arguments(self, changed: Mapping[str, Any]) -> RowCall:
         return replace(self, arguments={**self.arguments, **changed})
+
+    def with_numbered_axes(self, names: tuple[Any, ...]) -> RowCall:
+        def number(axis: Any) -> Any:
+            if isinstance(axis, str) and axis not in names:
+                raise ValueError(f"{self.label}: axis {axis!r} is not one of {names}")
+            return names.index(axis) if isinstance(axis, str) else axis
+
+        axis = self.arguments["axis"]
+        several = isinstance(axis, tuple | list)
+        return self.with_arguments({"axis": tuple(map(number, axis)) if several else number(axis)})
 
     def row_axes(self) -> tuple[int, ...]:
         axis, ndim = self.arguments["axis"], np.ndim(self.x)
@@ -109,7 +123,8 @@ def _bare(call: RowCall, name: str) -> Any:
             f"{call.label}: masked arrays are not supported; pass {name}.filled(...), and to "
             "leave entries out of softmax or log_softmax, mask=~np.ma.getmaskarray(x)"
         )
-    if type(value) in (float, int) or _is(value, "dask.array", "Array"):
+    is_weak_scalar = type(value) in (float, int) and name != call.first
+    if is_weak_scalar or _is(value, "dask.array", "Array"):
         return value
     if hasattr(value, "to_dask_array"):
         raise TypeError(f"{call.label}: pass {name}.to_dask_array(), not a Dask DataFrame")
@@ -119,14 +134,13 @@ def _bare(call: RowCall, name: str) -> Any:
         raise ValueError(f"{call.label}: {name} is not an array: {error}") from None
     # Columns of different or nullable types come as objects.
     is_table = array.dtype == object and _is(value, "pandas", "DataFrame")
-    if is_table and all(dtype.kind in "fiu" for dtype in value.dtypes):
+    if is_table and all(dtype.kind in "fiub" for dtype in value.dtypes):
         return value.to_numpy(np.float64, na_value=np.nan)
     return array
 
 
 def _mismatch(call: RowCall, name: str) -> ValueError:
-    first = next(iter(call.spans))
-    return ValueError(f"{call.label}: {name} is not labelled like {first}; align them first")
+    return ValueError(f"{call.label}: {name} is not labelled like {call.first}; align them first")
 
 
 def _pandas_indexes(call: RowCall, span: Span) -> list[Any]:
@@ -137,6 +151,7 @@ def _pandas_indexes(call: RowCall, span: Span) -> list[Any]:
 
 def _on_pandas(call: RowCall, out: Any) -> list[Any]:
     pandas = sys.modules["pandas"]
+    call = call.with_numbered_axes(("index", "columns")[: call.x.ndim])
     for name, value in call.operands.items():
         if _is_pandas(value):
             pairs = zip(
@@ -144,8 +159,7 @@ def _on_pandas(call: RowCall, out: Any) -> list[Any]:
             )
             if not all(wanted is None or own.equals(wanted) for own, wanted in pairs):
                 raise _mismatch(call, name)
-    first = next(iter(call.spans))
-    results = _evaluate(call.with_arguments({first: _bare(call, first)}), out)
+    results = _evaluate(call.with_arguments({call.first: _bare(call, call.first)}), out)
     if out is not None:
         return results
 
@@ -171,13 +185,8 @@ def _xarray_template(call: RowCall, span: Span) -> Any:
 
 
 def _on_xarray(call: RowCall, out: Any) -> list[Any]:
-    xarray, x, axis = sys.modules["xarray"], call.x, call.arguments["axis"]
-    names = axis if isinstance(axis, tuple | list) else (axis,)
-    for unknown in (name for name in names if isinstance(name, str) and name not in x.dims):
-        raise ValueError(f"{call.label}: axis {unknown!r} is not one of {x.dims}")
-    numbers = tuple(x.dims.index(name) if isinstance(name, str) else name for name in names)
-    call = call.with_arguments({"axis": numbers if names is axis else numbers[0]})
-
+    xarray, x = sys.modules["xarray"], call.x
+    call = call.with_numbered_axes(x.dims)
     data = {}
     for name, value in call.operands.items():
         if _is_xarray(value):
@@ -223,7 +232,7 @@ def _on_dask(call: RowCall, out: Any) -> list[Any]:
     dask = sys.modules["dask.array"]
     if out is not None:
         raise TypeError(f"{call.label}: a lazy result cannot go to out; use dask.array.store")
-    first, rows = next(iter(call.spans)), call.row_axes()
+    first, rows = call.first, call.row_axes()
     x = dask.asarray(call.x)
     if any(x.numblocks[axis] > 1 for axis in rows) and not np.isnan(x.size):
         x = x.rechunk({axis: -1 if axis in rows else "auto" for axis in range(x.ndim)})

@@ -86,7 +86,13 @@ swiglu = _gated("swiglu", "swish", "The unit gated by swish", "[-0.8068, 5.2848]
 
 _GLU = Form("glu", "glu", ("gate", "value"), {})
 _GLU_BACKWARD = Form("glu_backward", "glu.backward", ("gate", "value", "dy"), {})
-_BOUND_AXIS: Any = object()
+
+
+class _Default(int):
+    """Shows as a number in a signature, but can be told from one that was passed."""
+
+
+_BOUND_AXIS = _Default(-1)
 
 
 class Glu(Activation):
@@ -117,6 +123,8 @@ class Glu(Activation):
             spans = {"x": Span.ENTRIES, "dy": Span.HALF}
             return RowCall(label, self.backward, arguments, spans, (Span.ENTRIES,)).run(out)
         value, gate = self._halves(label, x, axis)
+        if isinstance(out, tuple) and len(out) == 1:
+            (out,) = out
         if out is None:
             out = np.empty_like(x, result_dtype(label, x, dy))
         elif not isinstance(out, np.ndarray) or out.shape != x.shape:
@@ -126,7 +134,7 @@ class Glu(Activation):
         return out
 
     def _axis(self, label: str, axis: Any, named: bool = True) -> Any:
-        """The axis in force. An xarray input may name it."""
+        """The axis in force. A labelled input may name it."""
         axis = self.defaults["axis"] if axis is _BOUND_AXIS else axis
         if type(axis) is int or (named and isinstance(axis, str)):
             return axis
@@ -147,6 +155,9 @@ class Glu(Activation):
         before = (slice(None),) * axis
         return x[(*before, slice(half))], x[(*before, slice(half, None))]
 
+
+# Python puts these names in its errors about arguments.
+Glu.__call__.__qualname__, Glu.backward.__qualname__ = "glu", "glu.backward"
 
 glu = Glu(
     Definition(

@@ -13,7 +13,7 @@ from fastact.activations.containers import RowCall, Span
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-# An xarray input also takes the names of its dimensions.
+# An xarray or pandas input also takes the names of its axes.
 Axis: TypeAlias = SupportsIndex | str
 Axes: TypeAlias = Axis | tuple[Axis, ...] | None
 

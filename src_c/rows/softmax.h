@@ -12,9 +12,9 @@ static void softmax(block *b) {
     sweep(b, &PROBABILITIES);
 }
 
-/* scale y (dy - sum(y dy)) */
+/* scale (y dy - y sum(y dy)). The difference without y could overflow. */
 INLINE outcome softmax_gradient(const row *r, vec y, vec dy) {
-    return just(mul(mul(y, sub(dy, r->of[OFFSET])), r->scale));
+    return just(mul(sub(mul(y, dy), mul(y, r->of[OFFSET])), r->scale));
 }
 
 DEFINE_PASS(MEAN_OF_DY, READS_EXPONENTIALS | READS_SECOND | SUMS, e, dy) {

@@ -153,11 +153,15 @@ INLINE plane plane_in(real *memory, const extent *e) {
     return (plane){memory, (ptrdiff_t)step};
 }
 
-/* Whether the tile is wanted across the rows, but lies in memory along them. */
+/* Whether the tile is wanted across the rows, but lies in memory along them. Short rows that would
+ * have to be copied one by one first are better gathered with a stride. */
 INLINE bool needs_transposing(const window *w, const extent *e) {
-    ptrdiff_t size = size_of_type(w->type);
-    return e->across && w->lines.count > 1 && w->line_stride == size && w->column_stride != 0 &&
-           w->column_stride != size;
+    ptrdiff_t size = size_of_type(w->type), length = (ptrdiff_t)w->lines.count;
+    if (!e->across || length == 1 || w->line_stride != size || w->column_stride == 0 ||
+        w->column_stride == size)
+        return false;
+    return !w->regular || w->column_stride == length * size ||
+           length >= (w->type == REAL_DTYPE ? PIECE : 16);
 }
 
 /* Transposes as many groups as it can in place, and the other rows through the spare buffer. */

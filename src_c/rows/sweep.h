@@ -81,7 +81,10 @@ INLINE bool drops_entries(const row_plan *p) {
 
 /* A plane that is about to be rewritten in its own buffer must not have lines that coincide. */
 static plane fetch_data(const block *b, workspace *w, fa_row_operand operand, real *memory) {
-    plane p = fetch(&b->plan->routes[operand], b->plan->dtype, &w->extent, memory, w->results);
+    const fa_row_options *options = &b->plan->options;
+    bool narrow = operand == FA_ROW_X ? options->narrow_x : options->narrow_dy;
+    fa_dtype dtype = narrow ? FA_FLOAT32 : b->plan->dtype;
+    plane p = fetch(&b->plan->routes[operand], dtype, &w->extent, memory, w->results);
     if (p.data == memory && p.step == 0) {
         p = plane_in(memory, &w->extent);
         size_t lines = w->extent.across ? w->extent.entries.count : w->extent.rows.count;

@@ -126,6 +126,7 @@ bool fa_rows(const fa_job *job, const fa_row_options *options) {
     find_routes(&plan, job);
     if (plan.row_count == 0) return true;
     if (plan.routes[FA_ROW_LABELS].data && !target->labels_in_range(&plan)) return false;
+    if (plan.length == 0 && !plan.routes[FA_ROW_RESULTS].data) return true;
     choose_tiles(&plan, target->lanes);
     fa_parallel_for(share_out(&plan, target->lanes), target->run, &plan);
     return true;

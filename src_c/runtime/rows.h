@@ -42,7 +42,8 @@ typedef struct {
      * mask of a half type. */
     bool boolean_mask;
     fa_dtype mask_dtype;
-    int label_size; /* 1, 2, 4 or 8 bytes */
+    bool narrow_x, narrow_dy; /* aligned float32 in a float64 job that takes DY */
+    int label_size;           /* 1, 2, 4 or 8 bytes */
     bool signed_labels, ignoring;
     int64_t ignore_index;
 } fa_row_options;

@@ -54,6 +54,30 @@ def test_data_promote_together_and_parameters_do_not():
     assert fa.softmax(X, scale=np.float64(2), mask=np.zeros(3)).dtype == np.float32
 
 
+@pytest.mark.parametrize("shape", [(70, 3), (70, 100), (2, 5000)], ids=str)
+def test_float32_beside_float64_is_widened(shape, isa, rng):
+    narrow, wide = rng.random(shape, np.float32), rng.random(shape)
+    for f in (fa.softmax.backward, fa.log_softmax.backward_from_output, fa.sparsemax.backward):
+        for axis in (0, 1):
+            ulp.assert_same_bits(f(narrow, wide, axis), f(narrow.astype(float), wide, axis))
+            ulp.assert_same_bits(f(wide, narrow, axis), f(wide, narrow.astype(float), axis))
+
+
+def test_a_bound_axis_may_be_a_list():
+    assert np.array_equal(fa.softmax.with_params(axis=[0, 1])(X), fa.softmax(X, None))
+
+
+def test_glu_is_called_like_the_others():
+    out = np.empty_like(X)
+    assert fa.glu.backward(X, 1.0, 0, out=(out,)) is out
+    assert repr(inspect.signature(fa.glu.backward).parameters["axis"].default) == "-1"
+    with pytest.raises(TypeError, match=r"^glu\(\) got an unexpected"):
+        fa.glu(X, dim=1)
+    for call in (lambda: fa.glu(3.0), lambda: fa.glu.backward(3.0, 1.0)):
+        with pytest.raises(np.exceptions.AxisError, match="glu"):
+            call()
+
+
 def test_the_result_keeps_the_memory_order():
     assert fa.softmax(np.asfortranarray(X)).flags.f_contiguous
 
@@ -75,6 +99,7 @@ BAD_CALLS = [
     (TypeError, "axis must be", lambda out: fa.softmax(X, 0.5, out=out)),
     (TypeError, "axis must be", lambda out: fa.softmax(X, X, out=out)),
     (TypeError, "axis must be an integer,", lambda out: loss.backward(X, 0, 1.0, None, out=out)),
+    (TypeError, "axis must be", lambda out: fa.softmax.with_params(axis=1.5)),
     (TypeError, "scale must be", lambda out: fa.softmax(X, scale=1j, out=out)),
     (TypeError, "labels must be integer", lambda out: loss.backward(X, X, 1.0, out=out)),
     (TypeError, "ignore_index", lambda out: loss(X, [0, 1], ignore_index=0.5, out=out[:, 0])),

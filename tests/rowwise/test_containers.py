@@ -38,9 +38,10 @@ def test_pandas(form, axis, rng):
 def test_series_keepdims_and_nullable_columns():
     column = FRAME[10]
     pd.testing.assert_series_equal(fa.softmax(column), np.exp(column) / np.exp(column).sum())
+    pd.testing.assert_frame_equal(fa.softmax(FRAME, "index"), fa.softmax(FRAME, 0))
     assert fa.logsumexp(FRAME) == pytest.approx(fa.logsumexp(X))
     assert list(fa.logsumexp(FRAME, 1, keepdims=True).index) == ROWS
-    table = pd.DataFrame({"a": pd.array([1, None]), "b": [1.0, 2.0]})
+    table = pd.DataFrame({"a": pd.array([1, None]), "b": [True, False]})
     np.testing.assert_array_equal(fa.softmax(table), [[0.5, 0.5], [np.nan, np.nan]])
 
 

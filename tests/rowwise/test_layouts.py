@@ -197,12 +197,14 @@ def test_a_row_does_not_depend_on_the_batch(form, length, isa, full_dtype, rng):
 def test_extra_memory_is_bounded_by_a_tile(dtype):
     x, dy, out = np.ones((3, 2000, 500), dtype)
     labels, mask = np.ones(2000, np.int32), np.zeros(x.shape)
+    scales = np.ones(x.shape, ulp.arithmetic_dtype(dtype))
     calls = {
         "in place": lambda: fa.softmax(out, out=out),
         "sliced": lambda: fa.log_softmax(x[:, 1:], out=out[::-1, :-1]),
         "leading axis": lambda: fa.softmax.backward(x, dy, 0, out=dy),
         "whole array": lambda: fa.logsumexp(x[:, ::2]),
         "masked": lambda: fa.softmax(x, scale=2, mask=mask, out=out),
+        "scales": lambda: fa.softmax(x, scale=scales, out=out),
         "sparsemax": lambda: fa.sparsemax(x.T, None, out=out.T),
         "with_grad": lambda: fa.softmax_cross_entropy.with_grad(out, labels, out=(None, out)),
     }

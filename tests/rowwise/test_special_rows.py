@@ -56,6 +56,7 @@ def test_nothing_overflows_inside(isa, dtype):
     assert_array_equal(wide(fa.softmax(x)), [[0.5, 0.5, 0]] * 2)
     assert_array_equal(wide(fa.sparsemax(x)), [[0.5, 0.5, 0]] * 2)
     assert_array_equal(wide(fa.logsumexp(x, 1)), [top, -top])
+    assert np.isfinite(wide(fa.softmax.backward(np.array([0, 5], dtype), x[0, 1:]))).all()
     assert_close([fa.softmax_cross_entropy(x, [0, 1])], [ulp.cast([np.log(2)] * 2, dtype)])
 
 
@@ -145,6 +146,14 @@ def test_sparsemax_when_each_round_drops_few_entries(isa, full_dtype):
     p = fa.sparsemax(x).astype(float)
     assert p.sum() == pytest.approx(1, abs=1e-5)
     assert np.ptp((x - p)[p > 0]) < 4 * ulp.eps(full_dtype)
+
+
+def test_sparsemax_shares_a_remainder_below_the_rounding_of_its_threshold(isa):
+    x = np.zeros(10**6 + 1, np.float32)
+    x[0] = 0.999
+    p = fa.sparsemax(x).astype(float)
+    assert p.sum() == pytest.approx(1, abs=1e-6)
+    np.testing.assert_allclose(p[1:], (1 - float(x[0])) / x.size, 1e-3)
 
 
 @pytest.mark.parametrize("form", FORMS, ids=str)
