@@ -13,7 +13,7 @@ cdef class Form:
 
     `defaults` names the parameters and gives their values; without it they go by position.
     `rule` is a test of the parameters, with the sentence to raise when it fails; without one,
-    scalars have to be finite. `checked` says that the defaults are known to pass in every precision.
+    scalars have to be finite. `checked` says that the defaults pass in every precision.
     """
 
     cdef readonly str kernel_name
@@ -157,7 +157,8 @@ cdef class Form:
             # The kernels are quiet by themselves, but NumPy's casts are not.
             with np.errstate(all="ignore"):
                 if not options and self.has_mixed_columns(inputs):
-                    return inputs[0].apply(partial(get_ufunc(self.kernel_name)), args=tuple(inputs[1:]))
+                    # Given the ufunc itself, apply would not go column by column.
+                    return inputs[0].apply(partial(self.ufunc), args=tuple(inputs[1:]))
                 return get_ufunc(self.kernel_name)(*inputs, **options)
         except (TypeError, ValueError) as error:
             raise self.labelled(error) from None
