@@ -33,7 +33,15 @@ INLINE vec reduce_by(vec x, vec doublings) {
 
 INLINE vec exp_of_parts(vec shifted, vec rest) {
     vec exponent = sub(shifted, exp_shift(EXP_NARROW));
+#if HAS_TABLES && PRECISION == 32
+    /* The series' cubic term is folded into the linear one, at a cost of half a ULP. */
+    const double reach = LN2 / (2 * TABLE_SIZE);
+    vec slope = mul_add(rest, splat(0.5), splat(1 + reach * reach / 8));
+    vec mantissa = mul(mul_add(rest, slope, splat(1)), lookup(EXP_POWERS, shifted));
+    return times_power_of_two(mantissa, exponent);
+#else
     return exp_whole(exp_assemble(EXP_NARROW, shifted, exponent, rest, 1));
+#endif
 }
 
 /* Boosted, and exactly 2^BOOST at the maximum. */
@@ -48,15 +56,7 @@ INLINE vec quick_exp(const row *r, vec z, bool boosted) {
     vec shift = boosted ? boosted_shift() : exp_shift(EXP_NARROW);
     vec shifted = mul_add(d, splat(NATURAL_RATE.inverse_step), shift);
     vec rest = reduce_by(d, sub(shifted, shift));
-#if HAS_TABLES && PRECISION == 32
-    /* The series' cubic term is folded into the linear one, at a cost of half a ULP. */
-    const double reach = LN2 / (2 * TABLE_SIZE);
-    vec slope = mul_add(rest, splat(0.5), splat(1 + reach * reach / 8));
-    vec mantissa = mul(mul_add(rest, slope, splat(1)), lookup(EXP_POWERS, shifted));
-    return times_power_of_two(mantissa, sub(shifted, exp_shift(EXP_NARROW)));
-#else
     return exp_of_parts(shifted, rest);
-#endif
 }
 
 /* Counts the largest entries instead of adding them, which keeps the digits of log(1 + tiny). */

@@ -259,6 +259,20 @@ typedef struct {
     bool shared;
 } segment_job;
 
+/* Whether a pass can take more than a tile at once: it needs no buffer, and has no sum whose order
+ * that would change. */
+static bool needs_no_tiles(const pass *step, const block *b, const workspace *w) {
+    const row_plan *p = b->plan;
+    const row_route *routes = p->routes;
+    if (p->across || step->traits & SUMS || routes[FA_ROW_DY].data || routes[FA_ROW_MASK].data ||
+        routes[FA_ROW_SCALES].data || p->options.scale != 1)
+        return false;
+    if (step->traits & READS_EXPONENTIALS) return find_kept_exponentials(b, w).data;
+    return find_in_place(&routes[FA_ROW_X], p->dtype, &w->extent).data &&
+           (!(step->traits & WRITES_OUT) ||
+            find_in_place(&routes[FA_ROW_OUT], p->dtype, &w->extent).data);
+}
+
 static void run_segment(void *context, size_t segment) {
     const segment_job *job = context;
     block *b = job->block;
@@ -268,8 +282,10 @@ static void run_segment(void *context, size_t segment) {
     ALIGNED per_row totals[2];
     start_tally(so_far, b, job->step->traits);
     size_t first = segment * p->segment_length, end = smaller(p->length, first + p->segment_length);
-    for (; first < end; first += p->tile_length) {
-        move_to(&w, b, (range){first, smaller(p->tile_length, end - first)});
+    move_to(&w, b, (range){first, end - first});
+    size_t length = needs_no_tiles(job->step, b, &w) ? end - first : p->tile_length;
+    for (; first < end; first += length) {
+        move_to(&w, b, (range){first, smaller(length, end - first)});
         run_tile(job->step, b, &w, totals);
         add_to_tally(so_far, b, job->step->traits, totals);
     }

@@ -15,7 +15,7 @@
 #define MIN_SHARED_BLOCK_ELEMENTS 750000
 /* A block on a leading axis is halved down to this many rows for the sake of threads. */
 #define MIN_LEADING_ROWS 128
-#define TASKS_PER_THREAD 12
+#define MAX_TASKS 512
 #define MAX_SEGMENTS 64
 
 extern const fa_row_target fa_rows_avx512_32, fa_rows_avx512_64, fa_rows_avx2_32, fa_rows_avx2_64,
@@ -113,7 +113,7 @@ static size_t share_out(row_plan *p, size_t lanes) {
         blocks < enough && p->length > p->segment_length && (blocks <= 2 || is_worth_sharing(p));
     if (p->shares_segments) return 1;
     size_t fewest = divide_up(MIN_TASK_ELEMENTS, p->block_rows * p->length);
-    p->task_rows = larger(fewest, blocks / (TASKS_PER_THREAD * threads)) * p->block_rows;
+    p->task_rows = larger(fewest, blocks / MAX_TASKS) * p->block_rows;
     return divide_up(p->row_count, p->task_rows);
 }
 
