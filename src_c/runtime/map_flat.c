@@ -78,7 +78,7 @@ void fa_map_flat(int kernel, fa_dtype dtype, size_t count, void *const *operands
                  smaller(CACHE_LINE, c.block * c.itemsize) / c.itemsize;
     c.whole = (count - c.head) & (0 - c.block);
 
-    bool split = c.whole > 2 * FA_MIN_TASK_ELEMENTS && fastact_get_num_threads() > 1;
+    bool split = c.whole > 4 * FA_MIN_TASK_ELEMENTS && fastact_get_num_threads() > 1;
     c.task_length = split ? FA_MIN_TASK_ELEMENTS : c.whole;
     fa_parallel_for(split ? (c.whole - 1) / FA_MIN_TASK_ELEMENTS + 1 : 1, run_task, &c);
 }
