@@ -121,7 +121,7 @@ def _section(key: str, result: Result | None, docs: Path) -> str:
         f"`python -m benchmarks.peers {key}` on {result.machine}; `{result.isa}`, {threads}.",
         f"![{row.title.replace('`', '')}]({figure})",
         f"Times are in {row.unit}.{legend}",
-        table,
+        table + (f"\n{row.bottleneck}\n" if row.bottleneck else ""),
     ]
     return "\n\n".join(paragraphs)
 
