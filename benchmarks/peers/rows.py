@@ -59,8 +59,8 @@ ROWS = {
         backward=True,
         note="exponential, sigmoid, tanh and softmax start from the output, as the peers do. "
         "PyTorch's backward operators are called directly, without autograd's overhead.",
-        bottleneck="From the output, exponential's backward is one product. Every library then runs "
-        "at the speed of the cache, and the ratio falls on either side of 1 from run to run.",
+        bottleneck="From the output, exponential's backward is one product. Every library then "
+        "runs at the speed of the cache, and the ratio moves around 0.95 to 1 from run to run.",
     ),
     "avx2": _smooth(
         "Smooth set, AVX2",
@@ -92,9 +92,9 @@ ROWS = {
         1.5,
         note="The arrays are (900, 100), (90, 1000) and (30, 50257). Masked attention is "
         "(32, 12, 128, 128), scaled by 0.125, with an additive (32, 1, 1, 128) mask.",
-        bottleneck="On rows of 50,257, softmax spends 63% of its time on exponentials, 16% on writing "
-        "and 13% on the maxima. Such rows need an exponential that is three instructions longer, "
-        "or the rounding of z − max would reach the sum and break the error bound.",
+        bottleneck="On rows of 50,257, softmax spends 63% of its time on exponentials, 16% on "
+        "writing and 13% on the maxima. Such rows need an exponential that is three instructions "
+        "longer, or the rounding of z − max would reach the sum and break the error bound.",
     ),
     "fused": Row(
         "Gates, and prelu with its gradients",
@@ -125,10 +125,9 @@ ROWS = {
         setting=Setting(threads=2),
         note='"Never slower" is judged at 0.95, since two timings of the same code differ by a few '
         'percent. "With BLAS" times a two-thread matrix product and the activation together.',
-        bottleneck="At 16M elements the output is newly mapped, and about 30% of the time goes to the "
-        "operating system's zeroing of its pages, which shares the memory bus. On this virtual "
-        "machine that cell swings between about 0.8 and 1.8, with or without streaming stores. "
-        "`out=` avoids the zeroing.",
+        bottleneck="At 16M elements the output is newly mapped, and about 30% of the time goes "
+        "to the operating system's zeroing of its pages. On this virtual machine those cells swing "
+        "between about 0.8 and 1.8, with or without streaming stores. `out=` avoids the zeroing.",
     ),
     "portable": Row(
         "The portable back end",
