@@ -152,7 +152,8 @@ cdef int bind_elementwise(BoundKernel *bound, Form form) except -1:
 
 
 cdef bint maps_rows_to_rows(RowForm form) except -1:
-    return form.results == (c.FA_ROW_OUT,) and c.FA_ROW_WEIGHTS not in form.positional
+    return (form.result_count == 1 and form.results[0] == c.FA_ROW_OUT
+            and c.FA_ROW_WEIGHTS not in form.places.values())
 
 
 cdef int bind_row_wise(BoundKernel *bound, RowForm form) except -1:
@@ -167,7 +168,7 @@ cdef int bind_row_wise(BoundKernel *bound, RowForm form) except -1:
         )
     bound.params[0] = call.options.scale
     bound.index = form.index
-    bound.data_count = 2 if c.FA_ROW_DY in form.positional else 1
+    bound.data_count = 2 if c.FA_ROW_DY in form.places.values() else 1
     bound.param_count = 0
     bound.row_wise = True
     return 0
