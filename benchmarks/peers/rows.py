@@ -127,7 +127,7 @@ ROWS = {
         'percent. "With BLAS" times a two-thread matrix product and the activation together.',
         bottleneck="At 16M elements the output is newly mapped, and about 30% of the time goes "
         "to the operating system's zeroing of its pages. On this virtual machine those cells swing "
-        "between about 0.8 and 1.8, with or without streaming stores. `out=` avoids the zeroing.",
+        "between about 0.6 and 1.8, with or without streaming stores. `out=` avoids the zeroing.",
     ),
     "portable": Row(
         "The portable back end",
