@@ -45,6 +45,11 @@ cdef inline object arithmetic_dtype(int code):
     return FLOAT64 if code == c.FA_FLOAT64 else FLOAT32
 
 
+cdef object quietly_as(array, dtype):
+    with np.errstate(all="ignore"):
+        return np.require(array, dtype, "A")
+
+
 cdef object float_type_for(str name, scalar_type, str role):
     if scalar_type in (np.float32, np.float64, np.float16) or is_bfloat16(scalar_type):
         return scalar_type

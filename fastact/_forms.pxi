@@ -128,8 +128,7 @@ cdef class Form:
                 array = np.asarray(value)
                 if native_code(array) != <int>(c.FA_FLOAT32 if single else c.FA_FLOAT64):
                     float_type_for(self.label, array.dtype.type, self.names[k])
-                    with np.errstate(all="ignore"):
-                        array = array.astype(FLOAT32 if single else FLOAT64)
+                    array = quietly_as(array, FLOAT32 if single else FLOAT64)
                 params.append(array)
         if self.rule is None:
             return 0
@@ -249,8 +248,5 @@ cdef int convert_for_sum(Form form, list inputs) except -1:
     for k in range(len(inputs)):
         array = np.asarray(inputs[k])
         float_type_for(form.label, array.dtype.type, form.names[k])
-        with np.errstate(all="ignore"):
-            inputs[k] = np.require(
-                array, dtype if k < form.data_count else arithmetic_dtype(code), "A"
-            )
+        inputs[k] = quietly_as(array, dtype if k < form.data_count else arithmetic_dtype(code))
     return code

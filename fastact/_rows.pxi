@@ -66,11 +66,6 @@ cdef bint point_at(RowCall *call, int place, cnp.ndarray array, bint broadcasts)
     return True
 
 
-cdef object quietly_as(array, dtype):
-    with np.errstate(all="ignore"):
-        return np.require(array, dtype, "A")
-
-
 cdef cnp.ndarray scalar_array(double value, int code):
     """Of float32 or float64."""
     cdef bint wide = code == c.FA_FLOAT64

@@ -52,6 +52,29 @@ class Frozen:
             return self
 
 
+class Member(Frozen):
+    """A callable attribute of an activation, which is named and pickled as a bound method is."""
+
+    __self__: Activation
+    __name__: str
+    __qualname__: str
+
+    def _attach(self, owner: Activation, name: str, doc: str) -> None:
+        vars(self).update(
+            __self__=owner,
+            __name__=name,
+            __qualname__=f"{owner.name}.{name}",
+            __module__="fastact",
+            __doc__=doc,
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self.__self__, self.__name__)
+
+    def __repr__(self) -> str:
+        return f"{self.__self__!r}.{self.__name__}"
+
+
 class Activation(Frozen):
     """An activation function, with its derivative forms as attributes.
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fastact._core import Form, SummedForm
-from fastact.activations.base import Activation, Frozen
+from fastact.activations.base import Activation, Member
 
 
 def signature_of(
@@ -29,38 +29,23 @@ def bind_kernel(
     Form.__init__(form, kernel, label, data_names, owner.defaults, rule, not owner._bound)
 
 
-class Method(Frozen, Form):
+class Method(Member, Form):
     """A kernel that takes its owner's parameters."""
 
-    __self__: Activation
-    __name__: str
     _data_names: tuple[str, ...]
 
     def __init__(
         self, owner: Activation, name: str, data_names: tuple[str, ...], doc: str, kernel: str = ""
     ) -> None:
-        label = f"{owner.name}.{name}"
-        bind_kernel(self, owner, kernel or f"{owner.name}_{name}", label, data_names)
-        vars(self).update(
-            __self__=owner,
-            __name__=name,
-            __qualname__=label,
-            __module__="fastact",
-            __doc__=f"{doc}\n\nf is {owner.name}: {owner.formula}",
-            _data_names=data_names,
-        )
+        self._attach(owner, name, f"{doc}\n\nf is {owner.name}: {owner.formula}")
+        bind_kernel(self, owner, kernel or f"{owner.name}_{name}", self.__qualname__, data_names)
+        vars(self)["_data_names"] = data_names
 
     @property
     def __signature__(self) -> inspect.Signature:
         return signature_of(
             self._data_names, self.__self__.defaults, not isinstance(self, SummedForm)
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return getattr, (self.__self__, self.__name__)
-
-    def __repr__(self) -> str:
-        return f"{self.__self__!r}.{self.__name__}"
 
 
 class SummedMethod(Method, SummedForm):

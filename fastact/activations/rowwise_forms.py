@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, SupportsIndex, TypeAlias
 
 from fastact._core import RowForm
-from fastact.activations.base import Activation, Definition, Frozen
+from fastact.activations.base import Activation, Definition, Member
 from fastact.activations.containers import RowCall, Span
 
 if TYPE_CHECKING:
@@ -60,25 +60,14 @@ class _Callable(RowForm):
         return RowCall(self.__qualname__, self, arguments, spans, results).run(out)
 
 
-class RowMethod(Frozen, _Callable):
+class RowMethod(Member, _Callable):
     """A form that takes its owner's parameters."""
 
-    __self__: Activation
-    __name__: str
-
     def __init__(self, owner: Activation, name: str, kernel: Kernel) -> None:
-        label = f"{owner.name}.{name}"
-        self._bind(label, kernel, owner.defaults)
-        doc = f"{kernel.doc}\n\nThe other parameters are those of {owner.name}."
-        vars(self).update(
-            __self__=owner, __name__=name, __qualname__=label, __module__="fastact", __doc__=doc
+        self._attach(
+            owner, name, f"{kernel.doc}\n\nThe other parameters are those of {owner.name}."
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return getattr, (self.__self__, self.__name__)
-
-    def __repr__(self) -> str:
-        return f"{self.__self__!r}.{self.__name__}"
+        self._bind(self.__qualname__, kernel, owner.defaults)
 
 
 _BACKWARD = Kernel(

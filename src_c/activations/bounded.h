@@ -1,4 +1,7 @@
 /* Activations that level off on both sides. */
+#ifndef FA_BOUNDED_H
+#define FA_BOUNDED_H
+
 #include "../math/logistic.h"
 
 INLINE vec sigmoid_value(vec x) { return logistic(x); }
@@ -78,3 +81,5 @@ INLINE vec sparse_sigmoid_derivative(vec x) {
     ACTIVATION(X, hard_tanh, 2, FLAT_AT_ZERO_SLOPE)                                                \
     ACTIVATION(X, hard_sigmoid, 2, FLAT_AT_ZERO_SLOPE)                                             \
     ACTIVATION(X, sparse_sigmoid, 0, FLAT_AT_ZERO_SLOPE)
+
+#endif

@@ -1,6 +1,7 @@
 /* Positive, rising activations: smooth versions of relu, and the exponential. */
 #include "../math/log1p.h"
 #include "../math/logistic.h"
+#include "bounded.h"
 
 INLINE vec exponential_value(vec x) { return exp_whole(exp_split_any(x)); }
 INLINE vec exponential_derivative(vec x) { return exponential_value(x); }
@@ -55,9 +56,7 @@ INLINE vec squareplus_derivative(vec x, vec b) {
     return keep_nan(x, choose(is_positive(x), sub(splat(1), below), below));
 }
 
-INLINE vec sparse_plus_derivative(vec x) {
-    return mul_add(clamp_magnitude(x, splat(1)), splat(0.5), splat(0.5));
-}
+INLINE vec sparse_plus_derivative(vec x) { return sparse_sigmoid_value(x); }
 INLINE vec sparse_plus_value(vec x) {
     return choose(greater(x, splat(1)), x, square(sparse_plus_derivative(x)));
 }
