@@ -135,17 +135,11 @@ cdef cnp.ndarray new_output(const c.fa_job *job, cnp.ndarray like):
 
 
 cdef bint accepts_outputs(const c.fa_job *job, tuple outputs) except -1:
-    cdef int k, earlier
-    for k in range(len(outputs)):
-        out = outputs[k]
+    for out in outputs:
         if native_code(out) != <int>job.dtype or not has_job_shape(job, <cnp.ndarray>out):
             return False
         if not cnp.PyArray_ISWRITEABLE(<cnp.ndarray>out) or may_overlap_itself(<cnp.ndarray>out):
             return False
-        for earlier in range(k):
-            if shares_memory(<cnp.ndarray>out, <cnp.ndarray>outputs[earlier]):
-                name = kernel_at(job.kernel).name.decode().replace("_backward", ".backward")
-                raise ValueError(f"{name}: the arrays of out must not overlap each other")
     return True
 
 

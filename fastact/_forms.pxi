@@ -62,6 +62,8 @@ cdef class Form:
         cdef int code = settle_inputs(inputs, self.data_count)
         if needs_check or len(args) > self.data_count:
             self.check(inputs, code)
+        if type(out) is tuple:
+            self.check_disjoint(<tuple>out)
         options = self.split_options(keywords) if keywords else None
         if code != NOT_NATIVE and not options:
             result = run_direct(self.index, code, inputs, out)
@@ -138,6 +140,15 @@ cdef class Form:
             raise self.labelled(error) from None
         if not (holds is True or np.all(holds)):
             raise ValueError(f"{self.label}: {self.rule[1]}")
+        return 0
+
+    cdef int check_disjoint(self, tuple outputs) except -1:
+        cdef int k, earlier
+        cdef list arrays = [out for out in outputs if cnp.PyArray_Check(out)]
+        for k in range(len(arrays)):
+            for earlier in range(k):
+                if shares_memory(<cnp.ndarray>arrays[k], <cnp.ndarray>arrays[earlier]):
+                    raise ValueError(f"{self.label}: the arrays of out must not overlap each other")
         return 0
 
     cdef bint defaults_always_pass(self) except -1:

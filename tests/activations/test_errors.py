@@ -137,10 +137,14 @@ def test_corners_and_levels_may_be_infinite():
     assert fa.threshold([0.0, 2.0], 1, -np.inf).tolist() == [-np.inf, 2]
 
 
-def test_two_outputs_must_not_overlap():
+@pytest.mark.parametrize(
+    ("dy", "options"),
+    [(np.ones(4), {}), (1.0, {}), (np.ones(4, np.float32), {}), (np.ones(4), {"where": True})],
+)
+def test_two_outputs_must_not_overlap(dy, options):
     x, out = np.ones(4), np.zeros(4)
     with pytest.raises(ValueError, match=r"swiglu.backward: .*overlap"):
-        fa.swiglu.backward(x, x, x, out=(out, out))
+        fa.swiglu.backward(x, x, dy, out=(out, out), **options)
     assert not out.any()
 
 
