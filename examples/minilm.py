@@ -3,7 +3,7 @@
 The forward pass runs twice, with NumPy's GELU and softmax and then with fastact's, and reports the
 share of the time that they take. The weights (90 MB) are downloaded on the first run.
 
-    pip install huggingface_hub safetensors scipy "tokenizers>=1"
+    pip install huggingface_hub safetensors "tokenizers>=1"
     python examples/minilm.py
 """
 

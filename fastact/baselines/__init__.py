@@ -1,7 +1,8 @@
 """Each activation as a careful NumPy user would write it: what fastact is timed against.
 
-The formulas are the fastest ordinary ones, in place and in the input's dtype. They take float32
-and float64 arrays of ordinary values, and promise nothing about tails, infinities or bad input.
+Each is the fastest ordinary formula that is right to its dtype's absolute precision, in place and
+in the input's dtype. They take float32 and float64 arrays of ordinary values, and promise nothing
+about the digits of tiny results, infinities or bad input.
 
 >>> import numpy as np
 >>> from fastact import baselines
@@ -9,7 +10,6 @@ and float64 arrays of ordinary values, and promise nothing about tails, infiniti
 array([0., 2.])
 """
 
-import importlib.util
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 import fastact
-from fastact.baselines import piecewise, rows, smooth
+from fastact.baselines import curvature, learning, piecewise, rows, smooth
 from fastact.baselines._arrays import Array, Out, into, positive_part
 
 __all__ = ["Baseline", "find", "get"]
@@ -26,18 +26,31 @@ Formula = Callable[..., Any]
 Forms = dict[str, Formula]
 
 
-def _elementwise(value: Formula, slope: Formula, **others: Formula) -> Forms:
-    """`slope` returns a new array, or a boolean mask."""
-
-    def derivative(x: Array, *, out: Out = None, **parameters: Any) -> Array:
-        t: Array = slope(x, **parameters)
-        return t.astype(x.dtype, copy=False) if out is None else piecewise.linear(t, out=out)
+def _elementwise(
+    value: Formula,
+    slope: Formula,
+    curve: Formula = curvature.flat,
+    parameter_slope: Formula | None = None,
+    **others: Formula,
+) -> Forms:
+    """`slope` and `curve`, the two derivatives, return a new array or a boolean mask."""
 
     def backward(x: Array, dy: Array, *, out: Out = None, **parameters: Any) -> Any:
         t = slope(x, **parameters).astype(x.dtype, copy=False)
         return np.multiply(t, dy, out=into(out, t))
 
-    return {"value": value, "derivative": derivative, "backward": backward, **others}
+    if parameter_slope:
+        others["param_grads"] = learning.param_grads(parameter_slope)
+    derivatives = {"derivative": _with_out(slope), "second_derivative": _with_out(curve)}
+    return {"value": value, **derivatives, "backward": backward, **others}
+
+
+def _with_out(formula: Formula) -> Formula:
+    def form(x: Array, *, out: Out = None, **parameters: Any) -> Array:
+        t: Array = formula(x, **parameters)
+        return t.astype(x.dtype, copy=False) if out is None else piecewise.linear(t, out=out)
+
+    return form
 
 
 def _gated(activation: Formula, gate_and_slope: Formula) -> Forms:
@@ -63,45 +76,76 @@ _FORMS: dict[str, Forms] = {
         piecewise.linear, piecewise.linear_derivative, backward=piecewise.linear_backward
     ),
     "exponential": _elementwise(
-        np.exp, np.exp, backward_from_output=smooth.exponential_from_output
+        np.exp, np.exp, np.exp, backward_from_output=smooth.exponential_from_output
     ),
-    "sin": _elementwise(np.sin, np.cos),
-    "absolute": _elementwise(np.abs, np.sign),
+    "sin": _elementwise(np.sin, np.cos, curvature.sin),
+    "absolute": _elementwise(np.abs, piecewise.sign),
     "relu": _elementwise(positive_part, piecewise.relu_derivative),
     "relu6": _elementwise(piecewise.relu6, piecewise.relu6_derivative),
-    "squared_relu": _elementwise(piecewise.squared_relu, piecewise.squared_relu_derivative),
-    "leaky_relu": _elementwise(piecewise.leaky_relu, piecewise.leaky_relu_derivative),
-    "prelu": _elementwise(piecewise.leaky_relu, piecewise.leaky_relu_derivative),
-    "rrelu": _elementwise(piecewise.rrelu, piecewise.rrelu_derivative),
-    "prelu_plus": _elementwise(piecewise.prelu_plus, piecewise.prelu_plus_derivative),
-    "reblu": _elementwise(piecewise.reblu, piecewise.reblu_derivative),
-    "threshold": _elementwise(piecewise.threshold, piecewise.threshold_derivative),
-    "elu": _elementwise(smooth.elu, smooth.elu_derivative),
-    "celu": _elementwise(smooth.celu, smooth.celu_derivative),
-    "selu": _elementwise(smooth.selu, smooth.selu_derivative),
-    "gelu_tanh": _elementwise(smooth.gelu_tanh, smooth.gelu_tanh_derivative),
-    "swish": _elementwise(smooth.swish, smooth.swish_derivative),
-    "hard_swish": _elementwise(piecewise.hard_swish, piecewise.hard_swish_derivative),
-    "mish": _elementwise(smooth.mish, smooth.mish_derivative),
-    "hytana": _elementwise(smooth.hytana, smooth.hytana_derivative),
-    "sigmoid": _elementwise(
-        smooth.sigmoid, smooth.sigmoid_derivative, backward_from_output=smooth.sigmoid_from_output
+    "squared_relu": _elementwise(
+        piecewise.squared_relu, piecewise.squared_relu_derivative, curvature.squared_relu
     ),
-    "bipolar_sigmoid": _elementwise(smooth.bipolar_sigmoid, smooth.bipolar_sigmoid_derivative),
-    "log_sigmoid": _elementwise(smooth.log_sigmoid, smooth.log_sigmoid_derivative),
+    "leaky_relu": _elementwise(
+        piecewise.leaky_relu, piecewise.leaky_relu_derivative, parameter_slope=learning.leaky_relu
+    ),
+    "prelu": _elementwise(
+        piecewise.leaky_relu, piecewise.leaky_relu_derivative, parameter_slope=learning.leaky_relu
+    ),
+    "rrelu": _elementwise(piecewise.rrelu, piecewise.rrelu_derivative),
+    "prelu_plus": _elementwise(
+        piecewise.prelu_plus, piecewise.prelu_plus_derivative, parameter_slope=learning.prelu_plus
+    ),
+    "reblu": _elementwise(
+        piecewise.reblu, piecewise.reblu_derivative, curvature.reblu, learning.reblu
+    ),
+    "threshold": _elementwise(piecewise.threshold, piecewise.threshold_derivative),
+    "elu": _elementwise(smooth.elu, smooth.elu_derivative, curvature.elu, learning.elu),
+    "celu": _elementwise(smooth.celu, smooth.celu_derivative, curvature.celu, learning.celu),
+    "selu": _elementwise(smooth.selu, smooth.selu_derivative, curvature.selu),
+    "gelu": _elementwise(smooth.gelu, smooth.gelu_derivative, curvature.gelu),
+    "gelu_tanh": _elementwise(smooth.gelu_tanh, smooth.gelu_tanh_derivative, curvature.gelu_tanh),
+    "swish": _elementwise(smooth.swish, smooth.swish_derivative, curvature.swish, learning.swish),
+    "hard_swish": _elementwise(
+        piecewise.hard_swish, piecewise.hard_swish_derivative, curvature.hard_swish
+    ),
+    "mish": _elementwise(smooth.mish, smooth.mish_derivative, curvature.mish),
+    "hytana": _elementwise(smooth.hytana, smooth.hytana_derivative, curvature.hytana),
+    "sigmoid": _elementwise(
+        smooth.sigmoid,
+        smooth.sigmoid_derivative,
+        curvature.sigmoid,
+        backward_from_output=smooth.sigmoid_from_output,
+    ),
+    "bipolar_sigmoid": _elementwise(
+        smooth.bipolar_sigmoid, smooth.bipolar_sigmoid_derivative, curvature.bipolar_sigmoid
+    ),
+    "log_sigmoid": _elementwise(
+        smooth.log_sigmoid, smooth.log_sigmoid_derivative, curvature.log_sigmoid
+    ),
     "hard_sigmoid": _elementwise(piecewise.hard_sigmoid, piecewise.hard_sigmoid_derivative),
     "sparse_sigmoid": _elementwise(piecewise.sparse_sigmoid, piecewise.sparse_sigmoid_derivative),
     "tanh": _elementwise(
-        np.tanh, smooth.tanh_derivative, backward_from_output=smooth.tanh_from_output
+        np.tanh,
+        smooth.tanh_derivative,
+        curvature.tanh,
+        backward_from_output=smooth.tanh_from_output,
     ),
     "hard_tanh": _elementwise(piecewise.hard_tanh, piecewise.hard_tanh_derivative),
-    "softsign": _elementwise(piecewise.softsign, piecewise.softsign_derivative),
-    "softplus": _elementwise(smooth.softplus, smooth.softplus_derivative),
-    "squareplus": _elementwise(piecewise.squareplus, piecewise.squareplus_derivative),
-    "sparse_plus": _elementwise(piecewise.sparse_plus, piecewise.sparse_sigmoid),
+    "softsign": _elementwise(piecewise.softsign, piecewise.softsign_derivative, curvature.softsign),
+    "softplus": _elementwise(
+        smooth.softplus, smooth.softplus_derivative, curvature.softplus, learning.softplus
+    ),
+    "squareplus": _elementwise(
+        piecewise.squareplus, piecewise.squareplus_derivative, curvature.squareplus
+    ),
+    "sparse_plus": _elementwise(
+        piecewise.sparse_plus, piecewise.sparse_sigmoid, piecewise.sparse_sigmoid_derivative
+    ),
     "hard_shrink": _elementwise(piecewise.hard_shrink, piecewise.shrink_derivative),
     "soft_shrink": _elementwise(piecewise.soft_shrink, piecewise.shrink_derivative),
-    "tanh_shrink": _elementwise(smooth.tanh_shrink, smooth.tanh_shrink_derivative),
+    "tanh_shrink": _elementwise(
+        smooth.tanh_shrink, smooth.tanh_shrink_derivative, curvature.tanh_shrink
+    ),
     "softmax": {
         "value": rows.softmax,
         "backward": rows.softmax_backward,
@@ -121,14 +165,9 @@ _FORMS: dict[str, Forms] = {
     },
     "glu": {"value": rows.glu, "backward": rows.glu_backward},
     "reglu": _gated(positive_part, piecewise.relu_gate_and_slope),
+    "geglu": _gated(smooth.gelu, smooth.gelu_gate_and_slope),
     "geglu_tanh": _gated(smooth.gelu_tanh, smooth.gelu_tanh_gate_and_slope),
     "swiglu": _gated(partial(smooth.swish, beta=1), smooth.swish_gate_and_slope),
-}
-
-# NumPy has no erf, and a loop over math.erf would be a false baseline.
-_FORMS_WITH_SCIPY: dict[str, Forms] = {
-    "gelu": _elementwise(smooth.gelu, smooth.gelu_derivative),
-    "geglu": _gated(smooth.gelu, smooth.gelu_gate_and_slope),
 }
 
 
@@ -151,18 +190,24 @@ class Baseline:
 
     value: Formula
     derivative: Formula
+    second_derivative: Formula
     backward: Formula
     backward_from_output: Formula
     with_grad: Formula
+    param_grads: Formula
 
     def __init__(self, activation: fastact.Activation, forms: Forms) -> None:
         self.activation = activation
-        self.name = activation.name
         for form, formula in forms.items():
             setattr(self, form, _bind(formula, activation.defaults))
 
     def __call__(self, *operands: Array, **keywords: Any) -> Any:
         return self.value(*operands, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("name", "kind", "defaults", "learnable", "sample"):
+            return getattr(self.activation, name)
+        raise AttributeError(f"{self!r} has no {name}")
 
     def __reduce__(self) -> tuple[Formula, tuple[fastact.Activation]]:
         return get, (self.activation,)
@@ -174,17 +219,16 @@ class Baseline:
 def find(activation: "str | fastact.Activation") -> Baseline | None:
     """The activation's baseline, with its bound parameters, or None if it has none."""
     activation = fastact.get(activation)
-    forms = _FORMS.get(activation.name)
-    if forms is None and importlib.util.find_spec("scipy"):
-        forms = _FORMS_WITH_SCIPY.get(activation.name)
-    return None if forms is None else Baseline(activation, forms)
+    entry = fastact.catalog.get(activation.name)
+    # A user's own activation may bear the name of one in the catalogue.
+    if entry is None or entry.formula != activation.formula or entry.name not in _FORMS:
+        return None
+    return Baseline(activation, _FORMS[entry.name])
 
 
 def get(activation: "str | fastact.Activation") -> Baseline:
     """Like `find`, but an activation without a baseline is a ValueError."""
     baseline = find(activation)
     if baseline is None:
-        name = fastact.get(activation).name
-        cause = " without SciPy, which has erf" if name in _FORMS_WITH_SCIPY else ""
-        raise ValueError(f"{name} has no NumPy baseline{cause}")
+        raise ValueError(f"{fastact.get(activation).name} has no NumPy baseline")
     return baseline

@@ -9,6 +9,11 @@ Array = NDArray[Any]
 Out = Array | None
 Param = float | Array
 
+#: Up to this many elements, the number of NumPy calls decides the time.
+FEW = 256
+# `clip` starts 0.5 µs later than `np.maximum`, and then runs three times as fast.
+_CLIP_FROM = 1500
+
 
 def into(out: Out, scratch: Array) -> Array:
     """Where a formula's last step writes. Only that step touches `out`, so it may be an input."""
@@ -16,13 +21,17 @@ def into(out: Out, scratch: Array) -> Array:
 
 
 def positive_part(x: Array, out: Out = None) -> Array:
-    """max(x, 0). With a scalar bound, `clip` is three times faster than `np.maximum`."""
-    return x.clip(0, np.inf, out=out)
+    """max(x, 0)."""
+    return x.clip(0, np.inf, out=out) if x.size > _CLIP_FROM else np.maximum(x, 0, out=out)
+
+
+def at_most(x: Array, bound: float) -> Array:
+    return x.clip(-np.inf, bound) if x.size > _CLIP_FROM else np.minimum(x, bound)
 
 
 def negative_part(x: Array) -> Array:
     """min(x, 0)."""
-    return x.clip(-np.inf, 0)
+    return at_most(x, 0)
 
 
 def is_one(parameter: Param) -> bool:

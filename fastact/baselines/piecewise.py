@@ -6,6 +6,7 @@ A derivative returns a new array, or a boolean mask where it is 0 or 1.
 import numpy as np
 
 from fastact.baselines._arrays import (
+    FEW,
     Array,
     Out,
     Param,
@@ -29,6 +30,14 @@ def linear_derivative(x: Array) -> Array:
 
 def linear_backward(x: Array, dy: Array, *, out: Out = None) -> Array:
     return linear(dy, out=out)
+
+
+def sign(x: Array) -> Array:
+    """`np.sign` is scalar code, and loses to two comparisons on all but short arrays."""
+    if x.size < 32 * FEW:
+        signs: Array = np.sign(x)
+        return signs
+    return ((x > 0).view(np.int8) - (x < 0).view(np.int8)).astype(x.dtype)
 
 
 def relu_derivative(x: Array) -> Array:
@@ -103,7 +112,7 @@ def prelu_plus_derivative(x: Array, alpha: Param) -> Array:
     return t
 
 
-def _root_of_square_plus(x: Array, b: Param) -> Array:
+def root_of_square_plus(x: Array, b: Param) -> Array:
     t: Array = x * x
     t += b
     return np.sqrt(t, out=t)
@@ -111,14 +120,14 @@ def _root_of_square_plus(x: Array, b: Param) -> Array:
 
 def reblu(x: Array, alpha: Param, *, out: Out = None) -> Array:
     p = positive_part(x)
-    t = _root_of_square_plus(p, 1)
+    t = root_of_square_plus(p, 1)
     t -= 1
     t *= alpha
     return np.add(t, p, out=into(out, t))
 
 
 def reblu_derivative(x: Array, alpha: Param) -> Array:
-    t = _root_of_square_plus(x, 1)
+    t = root_of_square_plus(x, 1)
     np.divide(x, t, out=t)
     t *= alpha
     t += 1
@@ -190,13 +199,13 @@ def softsign_derivative(x: Array) -> Array:
 
 
 def squareplus(x: Array, b: Param, *, out: Out = None) -> Array:
-    t = _root_of_square_plus(x, b)
+    t = root_of_square_plus(x, b)
     t += x
     return np.multiply(t, 0.5, out=into(out, t))
 
 
 def squareplus_derivative(x: Array, b: Param) -> Array:
-    t = _root_of_square_plus(x, b)
+    t = root_of_square_plus(x, b)
     np.divide(x, t, out=t)
     t += 1
     t *= 0.5

@@ -1,11 +1,39 @@
 """The row-wise forms."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from fastact.baselines._arrays import Array, Out, into, positive_part
+from fastact.baselines._arrays import FEW, Array, Out, into, positive_part
 from fastact.baselines.smooth import sigmoid
 
 Axis = int | tuple[int, ...] | None
+
+
+@lru_cache(maxsize=8)
+def _ones(length: int, dtype: np.dtype[np.generic]) -> Array:
+    return np.ones(length, dtype)
+
+
+def _is_last(x: Array, axis: Axis) -> bool:
+    return axis in (-1, x.ndim - 1)
+
+
+def row_sums(x: Array, axis: Axis) -> Array:
+    """With the axis kept. BLAS sums along the last axis five to ten times as fast as `sum`."""
+    if not _is_last(x, axis):
+        sums: Array = x.sum(axis, keepdims=True)
+        return sums
+    return (x @ _ones(x.shape[-1], x.dtype))[..., np.newaxis]
+
+
+def row_maxima(x: Array, axis: Axis) -> Array:
+    """With the axis kept. `max` pays 30 ns a row, so short rows are turned into columns first."""
+    if _is_last(x, axis) and x.shape[-1] <= 32 and x.size > FEW:
+        maxima: Array = np.moveaxis(x, -1, 0).copy().max(0)[..., np.newaxis]
+    else:
+        maxima = x.max(axis, keepdims=True)
+    return maxima
 
 
 def _times(scratch: Array, factor: Array, out: Out) -> Array:
@@ -22,7 +50,7 @@ def _shifted(x: Array, axis: Axis, scale: float, mask: Out, out: Out) -> Array:
             # A mask is small and broadcasts, so adding it beats selecting with it.
             mask = np.where(mask, 0, -np.inf).astype(x.dtype)
         x = out = np.add(x, mask, out=out)
-    shifted: Array = np.subtract(x, x.max(axis, keepdims=True), out=out)
+    shifted: Array = np.subtract(x, row_maxima(x, axis), out=out)
     return shifted
 
 
@@ -31,7 +59,7 @@ def softmax(
 ) -> Array:
     t = _shifted(x, axis, scale, mask, out)
     np.exp(t, out=t)
-    t /= t.sum(axis, keepdims=True)
+    t /= row_sums(t, axis)
     return t
 
 
@@ -45,7 +73,7 @@ def softmax_from_output(
     y: Array, dy: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
 ) -> Array:
     t: Array = y * dy
-    np.subtract(dy, t.sum(axis, keepdims=True), out=t)
+    np.subtract(dy, row_sums(t, axis), out=t)
     return _scaled(_times(t, y, out), scale)
 
 
@@ -60,7 +88,7 @@ def log_softmax(
     x: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
 ) -> Array:
     t = _shifted(x, axis, scale, mask, out)
-    t -= np.log(np.exp(t).sum(axis, keepdims=True))
+    t -= np.log(row_sums(np.exp(t), axis))
     return t
 
 
@@ -69,7 +97,7 @@ def _log_softmax_gradient(
 ) -> Array:
     if mask is not None and mask.dtype == bool:
         dy = dy * mask
-    probabilities *= dy.sum(axis, keepdims=True)
+    probabilities *= row_sums(dy, axis)
     return _scaled(np.subtract(dy, probabilities, out=into(out, probabilities)), scale)
 
 
@@ -88,10 +116,10 @@ def log_softmax_backward(
 
 def _exponentials(x: Array, axis: Axis, out: Out = None) -> tuple[Array, Array, Array]:
     """exp(x − max), its sum and the maximum, with the axis kept."""
-    largest = x.max(axis, keepdims=True)
+    largest = row_maxima(x, axis)
     t = np.subtract(x, largest, out=out)
     np.exp(t, out=t)
-    return t, t.sum(axis, keepdims=True), largest
+    return t, row_sums(t, axis), largest
 
 
 def logsumexp(x: Array, axis: Axis = None, *, keepdims: bool = False, out: Out = None) -> Array:
@@ -121,7 +149,7 @@ def sparsemax(x: Array, axis: int = -1, *, out: Out = None) -> Array:
 def sparsemax_backward(x: Array, dy: Array, axis: int = -1, *, out: Out = None) -> Array:
     support = (sparsemax(x, axis) > 0).astype(x.dtype)
     t: Array = dy * support
-    t -= t.sum(axis, keepdims=True) / support.sum(axis, keepdims=True)
+    t -= row_sums(t, axis) / row_sums(support, axis)
     return _times(t, support, out)
 
 

@@ -1,10 +1,12 @@
 """Activations built on exp, tanh and erf.
 
-The logistic function goes through tanh, NumPy's fastest transcendental, which cannot overflow.
 Like most libraries' formulas, these are accurate to a few eps in absolute terms only.
 """
 
+import importlib.util
 import math
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -12,21 +14,35 @@ from fastact.baselines._arrays import (
     Array,
     Out,
     Param,
+    at_most,
     into,
     is_fraction,
     is_one,
     negative_part,
     positive_part,
 )
+from fastact.baselines._special import (
+    NORMAL_PEAK,
+    expm1_in_place,
+    gaussian,
+    log1p_in_place,
+    logistic,
+    logistic_scale,
+    scaled_tanh,
+    tail_over_gaussian,
+)
 
 SELU_ALPHA = 1.6732632423543772
 SELU_SCALE = 1.0507009873554805
-GELU_LINEAR = math.sqrt(2 / math.pi)
+# gelu_tanh and hytana are x·σ(z), for a cubic z and a linear one.
+GELU_LINEAR = 2 * math.sqrt(2 / math.pi)
 GELU_CUBIC = 0.044715 * GELU_LINEAR
-HYTANA_OFFSET = 0.303
-HYTANA_SLOPE = 0.632
+HYTANA_OFFSET = 2 * 0.303
+HYTANA_SLOPE = 2 * 0.632
 # Above this, log(1 + eˣ) rounds to x in float64, while e²ˣ is still finite in float32.
 LINEAR_ABOVE = 40
+# By item size: up to this many elements, SciPy's scalar Φ beats NumPy's many passes.
+_SCALAR_CDF_UP_TO = {4: 1500, 8: 4000}
 
 
 def exponential_from_output(y: Array, dy: Array, *, out: Out = None) -> Array:
@@ -36,7 +52,7 @@ def exponential_from_output(y: Array, dy: Array, *, out: Out = None) -> Array:
 
 def elu(x: Array, alpha: Param, *, out: Out = None) -> Array:
     t = negative_part(x)
-    np.expm1(t, out=t)
+    expm1_in_place(t)
     if not is_one(alpha):
         t *= alpha
     if is_fraction(alpha):
@@ -58,7 +74,7 @@ def celu(x: Array, alpha: Param, *, out: Out = None) -> Array:
         return elu(x, alpha, out=out)
     t = negative_part(x)
     t /= alpha
-    np.expm1(t, out=t)
+    expm1_in_place(t)
     t *= alpha
     return np.add(t, positive_part(x), out=into(out, t))
 
@@ -82,55 +98,60 @@ def selu_derivative(x: Array) -> Array:
     return t
 
 
-def _normal_cdf(x: Array) -> Array:
-    # NumPy has no erf. `fastact.baselines` offers these formulas only where SciPy is installed.
-    import scipy.special
-
-    cdf: Array = scipy.special.ndtr(x)
+@cache
+def _scipy_cdf() -> Callable[[Array], Array] | None:
+    if importlib.util.find_spec("scipy") is None:
+        return None
+    cdf: Callable[[Array], Array] = importlib.import_module("scipy.special").ndtr
     return cdf
 
 
+def _scalar_cdf(x: Array) -> Callable[[Array], Array] | None:
+    return _scipy_cdf() if x.size <= _SCALAR_CDF_UP_TO[x.itemsize] else None
+
+
 def gelu(x: Array, *, out: Out = None) -> Array:
-    t = _normal_cdf(x)
-    return np.multiply(x, t, out=into(out, t))
+    """max(x, 0) − |x|·Φ(−|x|)."""
+    if cdf := _scalar_cdf(x):
+        t = cdf(x)
+        return np.multiply(x, t, out=into(out, t))
+    magnitude = np.abs(x)
+    t = tail_over_gaussian(magnitude)
+    t *= magnitude
+    t *= gaussian(x)
+    return np.subtract(positive_part(x, magnitude), t, out=into(out, t))
 
 
 def gelu_gate_and_slope(x: Array) -> tuple[Array, Array]:
     """g(x) and f′(x) for f(x) = x·g(x). A gated unit's backward pass needs both."""
-    cdf = _normal_cdf(x)
-    t: Array = x * x
-    t *= -0.5
-    np.exp(t, out=t)
+    t = gaussian(x)
+    if cdf := _scalar_cdf(x):
+        gate = cdf(x)
+    else:
+        gate = tail_over_gaussian(np.abs(x))
+        gate *= t
+        np.subtract(x > 0, gate, out=gate)
+        np.abs(gate, out=gate)
     t *= x
-    t *= 1 / math.sqrt(2 * math.pi)
-    t += cdf
-    return cdf, t
+    t *= NORMAL_PEAK
+    t += gate
+    return gate, t
 
 
 def gelu_derivative(x: Array) -> Array:
     return gelu_gate_and_slope(x)[1]
 
 
-def _tanh_gate(x: Array, argument: Array, out: Out) -> Array:
-    """x·(1 + tanh(argument))/2, overwriting `argument`."""
-    t = np.tanh(argument, out=argument)
-    t += 1
-    t *= x
-    return np.multiply(t, 0.5, out=into(out, t))
-
-
-def _tanh_gate_and_slope(t: Array, x_times_slope: Array) -> tuple[Array, Array]:
-    """g = (1 + t)/2 and g·(1 + x·u′·(1 − t)), for t = tanh(u), which is overwritten."""
-    slope = 1 - t
+def _with_slope(gate: Array, x_times_slope: Array) -> tuple[Array, Array]:
+    """g = σ(z), and the derivative of x·g, which is g·(1 + x·z′·(1 − g))."""
+    slope = 1 - gate
     slope *= x_times_slope
     slope += 1
-    t += 1
-    t *= 0.5
-    slope *= t
-    return t, slope
+    slope *= gate
+    return gate, slope
 
 
-def _odd_cubic(x: Array, linear: float, cubic: float) -> Array:
+def odd_cubic(x: Array, linear: float, cubic: float) -> Array:
     t: Array = x * x
     t *= cubic
     t += linear
@@ -139,12 +160,14 @@ def _odd_cubic(x: Array, linear: float, cubic: float) -> Array:
 
 
 def gelu_tanh(x: Array, *, out: Out = None) -> Array:
-    return _tanh_gate(x, _odd_cubic(x, GELU_LINEAR, GELU_CUBIC), out)
+    k = logistic_scale(x)
+    return logistic(odd_cubic(x, k * GELU_LINEAR, k * GELU_CUBIC), k, x, out)
 
 
 def gelu_tanh_gate_and_slope(x: Array) -> tuple[Array, Array]:
-    t = _odd_cubic(x, GELU_LINEAR, GELU_CUBIC)
-    return _tanh_gate_and_slope(np.tanh(t, out=t), _odd_cubic(x, GELU_LINEAR, 3 * GELU_CUBIC))
+    k = logistic_scale(x)
+    gate = logistic(odd_cubic(x, k * GELU_LINEAR, k * GELU_CUBIC), k)
+    return _with_slope(gate, odd_cubic(x, GELU_LINEAR, 3 * GELU_CUBIC))
 
 
 def gelu_tanh_derivative(x: Array) -> Array:
@@ -152,18 +175,18 @@ def gelu_tanh_derivative(x: Array) -> Array:
 
 
 def swish(x: Array, beta: Param, *, out: Out = None) -> Array:
-    if not is_one(beta):
-        return _tanh_gate(x, x * (beta / 2), out)
-    half = x * 0.5
-    t: Array = np.tanh(half, out=out)
+    k = logistic_scale(x)
+    scaled = x * (k * beta)
+    if k < 0 or not is_one(beta):
+        return logistic(scaled, k, x, out)
+    t: Array = np.tanh(scaled, out=out)
     t += 1
-    t *= half
+    t *= scaled
     return t
 
 
 def swish_gate_and_slope(x: Array, beta: Param = 1) -> tuple[Array, Array]:
-    half = x * (beta / 2)
-    return _tanh_gate_and_slope(np.tanh(half), half)
+    return _with_slope(_logistic(x, beta), x if is_one(beta) else x * beta)
 
 
 def swish_derivative(x: Array, beta: Param) -> Array:
@@ -171,25 +194,33 @@ def swish_derivative(x: Array, beta: Param) -> Array:
 
 
 def hytana(x: Array, *, out: Out = None) -> Array:
-    t = x * HYTANA_SLOPE
-    t += HYTANA_OFFSET
-    return _tanh_gate(x, t, out)
+    k = logistic_scale(x)
+    t = x * (k * HYTANA_SLOPE)
+    t += k * HYTANA_OFFSET
+    return logistic(t, k, x, out)
 
 
 def hytana_derivative(x: Array) -> Array:
-    t = x * HYTANA_SLOPE
-    u = t + HYTANA_OFFSET
-    return _tanh_gate_and_slope(np.tanh(u, out=u), t)[1]
+    """g·(1 + x·u′·(1 − t)), for g = (1 + t)/2 and t = tanh(u)."""
+    x_times_slope = x * (HYTANA_SLOPE / 2)
+    t: Array = x_times_slope + HYTANA_OFFSET / 2
+    np.tanh(t, out=t)
+    x_times_slope *= 1 - t
+    x_times_slope += 1
+    t += 1
+    t *= 0.5
+    t *= x_times_slope
+    return t
 
 
-def _bounded_exp(x: Array) -> Array:
-    t: Array = x.clip(-np.inf, LINEAR_ABOVE)
+def bounded_exp(x: Array) -> Array:
+    t = at_most(x, LINEAR_ABOVE)
     return np.exp(t, out=t)
 
 
 def mish(x: Array, *, out: Out = None) -> Array:
     """x·n/(n + 2) with n = eˣ(eˣ + 2): one transcendental in place of three."""
-    e = _bounded_exp(x)
+    e = bounded_exp(x)
     n: Array = e + 2
     n *= e
     n /= np.add(n, 2, out=e)
@@ -198,7 +229,7 @@ def mish(x: Array, *, out: Out = None) -> Array:
 
 def mish_derivative(x: Array) -> Array:
     """(n + 4x·eˣ(eˣ + 1)/(n + 2))/(n + 2)."""
-    e = _bounded_exp(x)
+    e = bounded_exp(x)
     n: Array = e + 2
     n *= e
     t: Array = n - e
@@ -213,28 +244,25 @@ def mish_derivative(x: Array) -> Array:
 
 def _logistic(x: Array, scale: Param, out: Out = None) -> Array:
     """σ(scale·x)."""
-    t: Array = np.multiply(x, scale / 2, out=out)
-    np.tanh(t, out=t)
-    t += 1
-    t *= 0.5
-    return t
+    k = logistic_scale(x)
+    return logistic(np.multiply(x, k * scale, out=out), k)
 
 
 def sigmoid(x: Array, *, out: Out = None) -> Array:
     return _logistic(x, 1, out)
 
 
-def _sech_squared(tanh: Array, scale: float) -> Array:
-    """scale·(1 − tanh²), overwriting `tanh`."""
-    tanh *= tanh
-    np.subtract(1, tanh, out=tanh)
-    if scale != 1:
-        tanh *= scale
-    return tanh
+def sech_squared(t: Array, scale: Param) -> Array:
+    """scale·(1 − t²) for t = tanh(u), which is overwritten."""
+    t *= t
+    np.subtract(1, t, out=t)
+    if not is_one(scale):
+        t *= scale
+    return t
 
 
 def sigmoid_derivative(x: Array) -> Array:
-    return _sech_squared(bipolar_sigmoid(x), 0.25)
+    return sech_squared(bipolar_sigmoid(x), 0.25)
 
 
 def sigmoid_from_output(y: Array, dy: Array, *, out: Out = None) -> Array:
@@ -244,16 +272,15 @@ def sigmoid_from_output(y: Array, dy: Array, *, out: Out = None) -> Array:
 
 
 def bipolar_sigmoid(x: Array, *, out: Out = None) -> Array:
-    t: Array = np.multiply(x, 0.5, out=out)
-    return np.tanh(t, out=t)
+    return scaled_tanh(x, 0.5, out)
 
 
 def bipolar_sigmoid_derivative(x: Array) -> Array:
-    return _sech_squared(bipolar_sigmoid(x), 0.5)
+    return sech_squared(bipolar_sigmoid(x), 0.5)
 
 
 def tanh_derivative(x: Array) -> Array:
-    return _sech_squared(np.tanh(x), 1)
+    return sech_squared(np.tanh(x), 1)
 
 
 def tanh_from_output(y: Array, dy: Array, *, out: Out = None) -> Array:
@@ -275,8 +302,8 @@ def tanh_shrink_derivative(x: Array) -> Array:
 
 def softplus(x: Array, beta: Param, *, out: Out = None) -> Array:
     z = x if is_one(beta) else x * beta
-    t = _bounded_exp(z)
-    np.log1p(t, out=t)
+    t = bounded_exp(z)
+    log1p_in_place(t)
     t = np.maximum(z, t, out=into(out, t))
     if not is_one(beta):
         t /= beta
@@ -288,11 +315,8 @@ def softplus_derivative(x: Array, beta: Param) -> Array:
 
 
 def log_sigmoid(x: Array, *, out: Out = None) -> Array:
-    t: Array = np.abs(x)
-    np.negative(t, out=t)
-    np.exp(t, out=t)
-    np.log1p(t, out=t)
-    return np.subtract(negative_part(x), t, out=into(out, t))
+    t = softplus(-x, 1)
+    return np.negative(t, out=into(out, t))
 
 
 def log_sigmoid_derivative(x: Array) -> Array:

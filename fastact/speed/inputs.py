@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 import fastact
 
 ROW_LENGTH = 128
+FORMS = ("value", "derivative", "second_derivative", "backward")
 SMOOTH_SET = (
     "exponential",
     "sigmoid",
@@ -46,7 +47,7 @@ def labels_for(logits: NDArray[Any], axis: int = -1) -> NDArray[np.int64]:
 
 def forms(activation: fastact.Activation) -> list[str]:
     """The forms to time: "value", and the methods that the activation has."""
-    return ["value", *(form for form in ("derivative", "backward") if hasattr(activation, form))]
+    return [form for form in FORMS if form == "value" or hasattr(activation, form)]
 
 
 def method(function: Any, form: str) -> Any:

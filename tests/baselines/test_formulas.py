@@ -1,7 +1,6 @@
 """The baselines compute what fastact does, on ordinary inputs."""
 
 import pickle
-import sys
 
 import numpy as np
 import pytest
@@ -10,10 +9,11 @@ from hypothesis import strategies as st
 
 import fastact as fa
 from fastact import baselines
-from fastact.speed.inputs import arguments, labels_for, method, normal
+from fastact.baselines import _special, smooth
+from fastact.speed.inputs import SMOOTH_SET, arguments, labels_for, method, normal
 from tests.reference import FORMULAS
 
-NAMES = [name for name in fa.catalog if baselines.find(name)]
+NAMES = list(fa.catalog)
 ALL_FORMS = ("derivative", "backward", "backward_from_output", "with_grad")
 FORMS = [
     (name, form)
@@ -23,6 +23,11 @@ FORMS = [
 VARIANTS = [
     (name, variant) for name in NAMES if name in FORMULAS for variant in FORMULAS[name].variants
 ]
+
+
+@pytest.fixture(params=[True, False], ids=["with_avx512", "without"])
+def _either_numpy(request, monkeypatch):
+    monkeypatch.setattr(_special, "VECTORISED", request.param)
 
 
 def parts(result):
@@ -40,12 +45,45 @@ def assert_same_form(activation, form, *operands, **keywords):
     assert_close(result, method(activation, form)(*operands, **keywords))
 
 
-@pytest.mark.parametrize(("name", "form"), FORMS)
-def test_agrees_and_leaves_its_operands_alone(name, form, full_dtype):
-    operands, keywords = arguments(fa.catalog[name], form, normal((20, 26), full_dtype))
-    for operand in operands:
-        operand.flags.writeable = False
-    assert_same_form(fa.catalog[name], form, *operands, **keywords)
+@pytest.mark.usefixtures("_either_numpy")
+@pytest.mark.parametrize("name", NAMES)
+def test_agrees_and_leaves_its_operands_alone(name, full_dtype):
+    # Short and long arrays, and short and long rows, take different routes.
+    for shape in ((3, 6), (20, 26), (200, 42)):
+        for form in (form for entry, form in FORMS if entry == name):
+            operands, keywords = arguments(fa.catalog[name], form, normal(shape, full_dtype))
+            for operand in operands:
+                operand.flags.writeable = False
+            assert_same_form(fa.catalog[name], form, *operands, **keywords)
+
+
+@pytest.mark.usefixtures("_either_numpy")
+@pytest.mark.parametrize("name", SMOOTH_SET[1:-1])
+def test_right_to_the_dtypes_absolute_precision(name, full_dtype):
+    x = np.linspace(-12, 12, 9001, dtype=full_dtype)
+    error = np.abs(baselines.get(name)(x) - fa.catalog[name](x.astype(np.float64)))
+    assert (error <= 4 * np.finfo(full_dtype).eps * np.maximum(1, np.abs(x))).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "variant"), [(name, {}) for name in NAMES if name in FORMULAS] + VARIANTS
+)
+def test_second_derivative_is_the_slope_of_the_first(name, variant):
+    activation = fa.catalog[name].with_params(**variant)
+    x, step = normal((300,), np.float64), 1e-6
+    expected = (activation.derivative(x + step) - activation.derivative(x - step)) / (2 * step)
+    result = baselines.get(activation).second_derivative(x)
+    np.testing.assert_allclose(result, expected, 1e-6, 1e-8, strict=True)
+
+
+@pytest.mark.parametrize("shape", [(), (6,), (5, 1)])
+@pytest.mark.parametrize("name", [name for name in FORMULAS if fa.catalog[name].learnable])
+def test_param_grads(name, shape):
+    x, dy = normal((4, 5, 6), np.float64), normal((4, 5, 6), np.float64, seed=1)
+    (parameter,) = fa.catalog[name].learnable
+    given = {parameter: np.random.default_rng(0).uniform(0.3, 2, shape)}
+    result = baselines.get(name).param_grads(x, dy, **given)
+    assert_close(result[parameter], fa.catalog[name].param_grads(x, dy, **given)[parameter])
 
 
 @pytest.mark.parametrize(("name", "form"), FORMS)
@@ -76,7 +114,7 @@ def test_follows_bound_parameters(name, variant, spell, form):
 
 @given(st.sampled_from([name for name in NAMES if name in FORMULAS]), st.integers(0, 2**32))
 def test_wide_inputs_neither_overflow_nor_warn(name, seed):
-    x = normal((64,), seed=seed) * (5 if name == "exponential" else 100)
+    x = normal((64 if seed % 2 else 5000,), seed=seed) * (5 if name == "exponential" else 100)
     assert_same_form(fa.catalog[name], "value", x)
     assert_same_form(fa.catalog[name], "derivative", x)
 
@@ -117,8 +155,7 @@ def test_pickles_with_its_parameters():
     assert baseline(np.array([-2.0, 3.0])).tolist() == [-1, 3]
 
 
-def test_gelu_needs_scipy(monkeypatch):
-    monkeypatch.setitem(sys.modules, "scipy", None)
-    assert baselines.find("gelu") is None
-    with pytest.raises(ValueError, match="gelu has no NumPy baseline without SciPy"):
-        baselines.get("gelu")
+def test_gelu_needs_no_scipy(monkeypatch, full_dtype):
+    monkeypatch.setattr(smooth, "_scipy_cdf", lambda: None)
+    for form in ("value", "derivative"):
+        assert_same_form(fa.gelu, form, normal((16,), full_dtype))
