@@ -14,6 +14,7 @@ from fastact.nn.builders import ActivationLike, activation_layer, mlp_layers
 from fastact.nn.convolution import Conv2D
 from fastact.nn.dense import Dense
 from fastact.nn.images import Flatten, MaxPool2D
+from fastact.nn.labels import activation_label
 from fastact.nn.layer import Buffers, Calls, Layer, Parameter, Setup
 from fastact.nn.losses import (
     AbsoluteError,
@@ -62,6 +63,7 @@ __all__ = [
     "Setup",
     "SquaredError",
     "Trainer",
+    "activation_label",
     "activation_layer",
     "mlp_layers",
 ]

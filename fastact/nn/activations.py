@@ -62,6 +62,8 @@ def resolve(function: Any) -> Any:
         if entry.name not in _REDUCTIONS and (axis is None or 0 in np.atleast_1d(axis)):
             raise ValueError(f"{entry!r} would mix the samples of a batch, which lie along axis 0")
         return entry
+    if isinstance(function, UserFunction):
+        return function
     if is_pair(function):
         return UserFunction(function)
     raise TypeError(

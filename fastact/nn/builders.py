@@ -22,37 +22,65 @@ from fastact.nn.activations import (
 from fastact.nn.dense import Dense
 from fastact.nn.initialization import Init
 from fastact.nn.layer import Layer, positive_integer
-from fastact.nn.parametric import Parametric
+from fastact.nn.parametric import Combined, Parametric
 
 ActivationLike: TypeAlias = "Function | ActivationLayer"
 
 # With a fixed parameter these would only repeat relu or leaky_relu.
-_LEARNED_BY_DEFINITION = ("prelu", "prelu_plus", "reblu")
-_PREFIXED_NAME = re.compile(r"(learnable|parametric)[ _-]+(.+)", re.IGNORECASE)
+LEARNED_BY_DEFINITION = ("prelu", "prelu_plus", "reblu")
+_PREFIXES = re.compile(
+    r"\s*(per[ _-]?channel[ _-]+)?(?:(fixed|learnable|parametric)[ _-]+)?(.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+# A plus that comes before a name and outside brackets: not that of "PReLU+" or "elu(alpha=1e+2)".
+_PLUS = re.compile(r"\+\s*(?=[A-Za-z])(?![^()]*\))")
+_PELU = re.compile(r"pelu\b", re.IGNORECASE)
 
 
 def activation_layer(activation: ActivationLike) -> ActivationLayer:
     """A new layer for a name, a catalogue entry, a (value, derivative) pair or a layer to copy.
 
     prelu, prelu_plus, reblu and "pelu" learn their parameter, and rrelu samples its slopes.
-    "learnable_swish" is `Learnable("swish")` and "parametric_tanh" is `Parametric("tanh")`.
+    "learnable_swish" is `Learnable("swish")`, "parametric_tanh" is `Parametric("tanh")`,
+    "fixed_prelu" is `Fixed("prelu")` and "relu+tanh" is `Combined(["relu", "tanh"])`.
+    "per_channel_" in front of a name that learns gives each channel its own parameters.
     """
     if isinstance(activation, ActivationLayer):
         return copy.deepcopy(activation)
-    if isinstance(activation, str):
-        if activation.lower() == "pelu":
-            return Learnable("elu")
-        if match := _PREFIXED_NAME.fullmatch(activation):
-            return Learnable(match[2]) if match[1].lower() == "learnable" else Parametric(match[2])
+    if not isinstance(activation, str):
+        return _usual_layer(activation)
+    per_channel, kind, name = _PREFIXES.split(activation)[1:4]
+    layer = _named_layer((kind or "").lower(), name)
+    if per_channel:
+        if not isinstance(layer, Learnable | Combined):
+            raise ValueError(f"{name} has nothing to learn per channel")
+        layer.per_channel = True
+    return layer
+
+
+def _named_layer(kind: str, name: str) -> ActivationLayer:
+    terms = _PLUS.split(name)
+    if len(terms) > 1:
+        if kind == "fixed":
+            raise ValueError(f"{name} learns the scale of each term, so it cannot be fixed")
+        return Combined(terms)
+    if kind == "parametric":
+        return Parametric(name)
+    if kind:
+        return Fixed(name) if kind == "fixed" else Learnable(name)
+    return Learnable(name[1:]) if _PELU.match(name) else _usual_layer(name)
+
+
+def _usual_layer(activation: Function) -> ActivationLayer:
     function = resolve(activation)
     if isinstance(function, fa.Activation):
-        if function.name in _LEARNED_BY_DEFINITION:
+        if function.name in LEARNED_BY_DEFINITION:
             return Learnable(function)
         if function.name == "rrelu":
             return RReLU(**function.defaults)
         if is_gate(function):
             return Gated(function)
-    return Fixed(activation)
+    return Fixed(function)
 
 
 def mlp_layers(
