@@ -17,7 +17,8 @@ from sklearn.utils.validation import validate_data
 from fastact import nn
 from fastact.estimators import solvers
 from fastact.estimators.settings import Settings, check_settings
-from fastact.nn.layer import Array, all_finite
+from fastact.nn.checks import all_finite
+from fastact.nn.layer import Array
 from fastact.nn.network import is_sparse
 
 # These are converted a batch at a time; any other dtype becomes the first.

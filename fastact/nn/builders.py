@@ -19,9 +19,10 @@ from fastact.nn.activations import (
     is_pair,
     resolve,
 )
+from fastact.nn.checks import positive_integer
 from fastact.nn.dense import Dense
 from fastact.nn.initialization import Init
-from fastact.nn.layer import Layer, positive_integer
+from fastact.nn.layer import Layer
 from fastact.nn.parametric import Combined, Parametric
 
 ActivationLike: TypeAlias = "Function | ActivationLayer"

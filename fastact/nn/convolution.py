@@ -8,19 +8,11 @@ from functools import partial
 import numpy as np
 
 from fastact.nn._images import gather_patches, scatter_patches
+from fastact.nn.checks import positive_integer
 from fastact.nn.images import window_positions
 from fastact.nn.initialization import Init, initial_weights
-from fastact.nn.layer import (
-    Array,
-    Buffers,
-    Calls,
-    Layer,
-    Parameter,
-    Setup,
-    Shape,
-    aligned_empty,
-    positive_integer,
-)
+from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape
+from fastact.nn.memory import aligned_empty
 
 # Patches are size² times as large as their images. Unfolding a few images at a time, and again for
 # the gradient, keeps them in cache. More rows than this make the products no more efficient.

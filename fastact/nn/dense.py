@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from fastact.nn._steps import add_to_rows
+from fastact.nn.checks import positive_integer
 from fastact.nn.initialization import Init, initial_weights
-from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape, positive_integer
+from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape
 
 
 class BorrowedRows:

@@ -8,7 +8,9 @@ from functools import partial
 import numpy as np
 
 from fastact.nn._images import max_pool, max_unpool
-from fastact.nn.layer import Buffers, Calls, Layer, Setup, Shape, aligned_empty, positive_integer
+from fastact.nn.checks import positive_integer
+from fastact.nn.layer import Buffers, Calls, Layer, Setup, Shape
+from fastact.nn.memory import aligned_empty
 
 
 def window_positions(

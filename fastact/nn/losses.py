@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import fastact as fa
-from fastact.nn.layer import Array, Call, Shape, all_finite
+from fastact.nn.checks import all_finite
+from fastact.nn.layer import Array, Call, Shape
 
 
 class Loss(ABC):

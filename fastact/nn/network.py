@@ -13,19 +13,10 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from fastact.nn.builders import ActivationLike, activation_layer
+from fastact.nn.checks import positive_integer
 from fastact.nn.dense import BorrowedRows, Dense
-from fastact.nn.layer import (
-    Array,
-    Buffers,
-    Call,
-    Calls,
-    Layer,
-    Parameter,
-    Setup,
-    Shape,
-    aligned_empty,
-    positive_integer,
-)
+from fastact.nn.layer import Array, Buffers, Call, Calls, Layer, Parameter, Setup, Shape
+from fastact.nn.memory import aligned_empty
 
 # Inference works on batches of about this many values a layer, which stay in cache.
 _INFERENCE_VALUES = 2**15

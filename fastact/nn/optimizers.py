@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from fastact._core import Form
-from fastact.nn.layer import Array, Call, aligned_copy
+from fastact.nn.layer import Array, Call
+from fastact.nn.memory import aligned_copy
 
 _adam_step = Form("adam_step")
 _momentum_step = Form("momentum_step")

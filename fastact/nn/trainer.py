@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from fastact._core import Form
 from fastact.nn._steps import copy_rows, weigh
-from fastact.nn.layer import Array, Call, all_finite, positive_integer
+from fastact.nn.checks import all_finite, positive_integer
+from fastact.nn.layer import Array, Call
 from fastact.nn.losses import Loss
 from fastact.nn.network import Network, Workspace, is_sparse
 from fastact.nn.optimizers import Adam, Optimizer

@@ -16,7 +16,8 @@ from tqdm import tqdm
 
 import fastact as fa
 from fastact import nn
-from fastact.nn.layer import Array, positive_integer
+from fastact.nn.checks import positive_integer
+from fastact.nn.layer import Array
 from fastact.studies.cells import Result, run_cells
 from fastact.studies.cifar10 import CLASSES, Images, read_cifar10
 from fastact.studies.cnn_figures import draw

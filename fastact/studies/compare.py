@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastact import nn
-from fastact.nn.layer import Array, positive_integer
+from fastact.nn.checks import positive_integer
+from fastact.nn.layer import Array
 from fastact.studies.cells import Result, run_cells
 from fastact.studies.compare_cell import Protocol, measure
 from fastact.studies.compare_figures import draw

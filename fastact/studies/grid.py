@@ -18,7 +18,8 @@ import numpy as np
 import fastact
 from fastact import nn
 from fastact.nn.activations import is_gate
-from fastact.nn.layer import Array, positive_integer
+from fastact.nn.checks import positive_integer
+from fastact.nn.layer import Array
 from fastact.studies.cells import Result, run_cells
 from fastact.studies.grid_cell import BACKENDS, LOSSES, blobs, train_cell
 from fastact.studies.grid_figures import Panel, draw_data, draw_heat_maps, draw_lines

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastact.nn.layer import Array, positive_integer
+from fastact.nn.checks import positive_integer
+from fastact.nn.layer import Array
 from fastact.studies import robustness_cell as cell
 from fastact.studies.cells import Result, run_cells
 from fastact.studies.collapse import Collapse, collapse

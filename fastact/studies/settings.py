@@ -9,7 +9,7 @@ import numpy as np
 import fastact as fa
 from fastact import nn
 from fastact.nn.activations import is_pair
-from fastact.nn.layer import positive_integer
+from fastact.nn.checks import positive_integer
 
 Candidates: TypeAlias = "Iterable[nn.ActivationLike] | Mapping[str, nn.ActivationLike]"
 

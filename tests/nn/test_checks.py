@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fastact.nn.layer import all_finite
+from fastact.nn.checks import all_finite
 
 
 @pytest.mark.parametrize("dtype", ["<f2", ">f2", "f4", "f8"])
