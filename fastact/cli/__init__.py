@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import pkgutil
+import shlex
 import sys
 from collections.abc import Sequence
 
@@ -15,6 +16,8 @@ STUDY_PACKAGES = {
     "sklearn": "scikit-learn",
     "scipy": "SciPy",
     "matplotlib": "matplotlib",
+    "pandas": "pandas",
+    "filelock": "filelock",
     "joblib": "joblib",
     "threadpoolctl": "threadpoolctl",
     "tqdm": "tqdm",
@@ -40,7 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Formulas have Greek letters, which a redirected stream may lack, as it does on Windows.
         sys.stdout.reconfigure(errors="backslashreplace")
+    argv = sys.argv[1:] if argv is None else argv
     arguments = build_parser().parse_args(argv)
+    arguments.command = shlex.join(["fastact", *argv])
     try:
         arguments.run(arguments)
         sys.stdout.flush()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from typing import Any
 
 from fastact.cli import options
 
@@ -25,7 +26,10 @@ def run(arguments: argparse.Namespace) -> None:
 
     if arguments.data is None:
         raise ValueError(f"cnn needs CIFAR-10, as --data PATH. {DOWNLOAD}")
-    study = cnn(**options.study_keywords(arguments), progress=True)
+    options.run_study(cnn, arguments, _report)
+
+
+def _report(study: Any) -> None:
     first = study.runs[0]
     options.print_table(
         ["activation", "test accuracy", "paper", f"gain over {first.activation}", "CPU seconds"],
@@ -46,4 +50,3 @@ def run(arguments: argparse.Namespace) -> None:
         "\nThe 95% intervals cover the choice of test images; another --seed adds its own spread."
     )
     print("The paper trained for 10 epochs.")
-    print(f"Tables and figures are in {arguments.out}")

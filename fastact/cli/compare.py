@@ -42,17 +42,20 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 def run(arguments: argparse.Namespace) -> None:
     from fastact.studies import compare, datasets
 
-    keywords = options.study_keywords(arguments)
+    keywords = vars(arguments)
     positional = keywords.pop("dataset")
     source = keywords.pop("data", "digits" if positional is None else positional)
-    comparison = compare(*datasets.load(source), **keywords, progress=True)
+    X, y = datasets.load(source)
+    options.run_study(compare, arguments, _report, X=X, y=y)
+
+
+def _report(comparison: Comparison) -> None:
     ranking = comparison.ranking
     runs = len(comparison.runs[ranking[0].activation])
-    print(f"{source}: {comparison.task}, {runs} runs of each activation, 95% intervals\n")
+    print(f"{comparison.task}, {runs} runs of each activation, 95% intervals\n")
     _print_ranking(ranking, comparison.metric, runs)
     _print_layers(ranking)
     _print_rule_of_thumb(comparison)
-    print(f"\nTables and figures are in {arguments.out}")
 
 
 def _print_ranking(ranking: list[Standing], metric: str, runs: int) -> None:

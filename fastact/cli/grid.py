@@ -4,7 +4,7 @@ import argparse
 import math
 from typing import Any
 
-from fastact.cli.options import Names, add_study_options, positive_int, print_table
+from fastact.cli.options import Names, add_study_options, positive_int, print_table, run_study
 
 
 def register(subparsers: Any) -> None:
@@ -49,23 +49,16 @@ def register(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from fastact.studies import grid
+
+    run_study(grid, arguments, _report)
+
+
+def _report(result: Any) -> None:
     import numpy as np
 
     import fastact
-    from fastact.studies.grid import ACTIVATIONS, grid
 
-    result = grid(
-        arguments.hidden or ACTIVATIONS,
-        arguments.outputs or ACTIVATIONS,
-        loss=arguments.loss,
-        backend=arguments.backend,
-        epochs=arguments.epochs,
-        seed=arguments.seed,
-        seeds=arguments.seeds,
-        out=arguments.out,
-        jobs=arguments.jobs,
-        progress=True,
-    )
     for title, table, digits in (
         ("Training accuracy", result.table("train_accuracy"), 3),
         ("Milliseconds a cell", 1000 * result.table("seconds"), 1),
@@ -81,7 +74,6 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"Against the paper's Table 1: {result.agreement()}")
     for row in result.diverged:
         print(f"Diverged: hidden {row['hidden']}, output {row['output']}, seed {row['seed']}")
-    kernels = "NumPy formulas" if arguments.backend == "numpy" else f"{fastact.info().isa} kernels"
+    kernels = "NumPy formulas" if result.backend == "numpy" else f"{fastact.info().isa} kernels"
     seconds = np.nansum([row["seconds"] for row in result.rows])
     print(f"Trained {len(result.rows)} networks in {seconds:.1f} CPU seconds on the {kernels}")
-    print(f"Wrote grid.csv and the figures to {arguments.out}")

@@ -1,13 +1,14 @@
 """The options and the table printing that the study commands share."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 
 def add_study_options(parser: argparse.ArgumentParser, study: str) -> None:
-    """Add --out, --seed and --jobs."""
+    """Add --out, --format, --seed and --jobs."""
     parser.add_argument(
         "--out",
         type=Path,
@@ -15,6 +16,7 @@ def add_study_options(parser: argparse.ArgumentParser, study: str) -> None:
         metavar="DIR",
         help="folder for the CSV files and figures (default: %(default)s)",
     )
+    add_format_option(parser)
     parser.add_argument(
         "--seed", type=_seed, default=0, metavar="N", help="random seed (default: %(default)s)"
     )
@@ -22,7 +24,18 @@ def add_study_options(parser: argparse.ArgumentParser, study: str) -> None:
         "--jobs",
         type=_jobs,
         metavar="N",
-        help="cells to run at once, or -1 for one per CPU (default: 1)",
+        help="networks to train at once, or -1 for one per CPU (default: 1)",
+    )
+
+
+def add_format_option(parser: argparse.ArgumentParser) -> None:
+    """Add --format."""
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=("png", "pdf", "svg"),
+        default="png",
+        help="of the figures (default: %(default)s)",
     )
 
 
@@ -85,8 +98,19 @@ class Names(argparse.Action):
         values: str | Sequence[str] | None,
         option_string: str | None = None,
     ) -> None:
-        names = ",".join(values or ()).split(",")
-        setattr(namespace, self.dest, [name.strip() for name in names if name.strip()])
+        names = [name.strip() for text in values or () for name in _split_at_commas(text)]
+        setattr(namespace, self.dest, [name for name in names if name])
+
+
+def _split_at_commas(text: str) -> list[str]:
+    """A comma inside brackets, as in "hard_tanh(lower=0, upper=2)", belongs to its name."""
+    names: list[str] = []
+    for piece in text.split(","):
+        if names and names[-1].count("(") > names[-1].count(")"):
+            names[-1] += f",{piece}"
+        else:
+            names.append(piece)
+    return names
 
 
 def add_count_option(
@@ -99,6 +123,22 @@ def add_count_option(
     )
 
 
-def study_keywords(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The parsed options as a study's keywords."""
-    return {name: value for name, value in vars(arguments).items() if name != "run"}
+def run_study(
+    study: Callable[..., object],
+    arguments: argparse.Namespace,
+    report: Callable[[Any], None],
+    **keywords: Any,
+) -> None:
+    """Call a study with the parsed options and `keywords`. `report` prints what it found.
+
+    An option that is None is left to the study's own default.
+    """
+
+    def show(result: object) -> None:
+        report(result)
+        sys.stdout.flush()
+
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    del given["run"]
+    study(**given | keywords, progress=True, report=show)
+    print(f"\nTables and figures are in {arguments.out}")

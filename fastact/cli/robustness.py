@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from typing import Any
 
 from fastact.cli import options
 
@@ -30,7 +31,10 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 def run(arguments: argparse.Namespace) -> None:
     from fastact.studies import robustness
 
-    study = robustness(**options.study_keywords(arguments), progress=True)
+    options.run_study(robustness, arguments, _report)
+
+
+def _report(study: Any) -> None:
     print(f"Test accuracy, clean and attacked within {study.epsilon:g}, fixed -> learnable\n")
     options.print_table(
         ["training", "activation", "clean", "attacked", "gain under attack (95%)"],
@@ -53,4 +57,3 @@ def run(arguments: argparse.Namespace) -> None:
         f"\nA linear network is the product of its matrices to {linear.error:.0e} of its largest "
         f"logit.\nThe matrix that best fits a relu network is off by {relu.fitted_error:.0%}."
     )
-    print(f"Tables and figures are in {arguments.out}")

@@ -9,7 +9,7 @@ import os
 import time
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 from tqdm import tqdm
@@ -18,12 +18,14 @@ import fastact as fa
 from fastact import nn
 from fastact.nn.checks import positive_integer
 from fastact.nn.layer import Array
-from fastact.studies.cells import Result, run_cells
+from fastact.studies.cells import Result
 from fastact.studies.cifar10 import CLASSES, Images, read_cifar10
 from fastact.studies.cnn_figures import draw
+from fastact.studies.folder import Files
 from fastact.studies.intervals import Interval, mean_interval, share_interval
+from fastact.studies.running import Options, Run
 from fastact.studies.settings import Candidates, labelled, seed_range
-from fastact.studies.tables import write_csv
+from fastact.studies.tables import csv_text
 
 #: Test accuracy after 10 epochs.
 PAPER_ACCURACY = {"relu": 0.7074, "leaky_relu": 0.7138, "prelu": 0.7044}
@@ -64,9 +66,7 @@ def cnn(
     *,
     epochs: int = 10,
     seed: int = 0,
-    out: str | os.PathLike[str] | None = None,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[Options],
 ) -> CnnStudy:
     """Train on the binary distribution of CIFAR-10 at `data`, and score on its test images.
 
@@ -78,27 +78,21 @@ def cnn(
     (seed,) = seed_range(seed, 1)
     named = labelled(activations)
     training, test = read_cifar10(data)
-    results = run_cells(
-        "cnn",
-        partial(_train, progress=progress),
-        [{"label": label, "activation": activation} for label, activation in named.items()],
-        shared={"training": training, "test": test, "epochs": epochs, "seed": seed},
-        out=out,
-        jobs=jobs,
-        progress=progress,
-    )
-    runs = [
-        _summarise(label, activation, result, results[0], test.labels)
-        for (label, activation), result in zip(named.items(), results, strict=True)
-    ]
-    firsts = np.concatenate(
-        [np.flatnonzero(training.labels == label)[:_SAMPLES_PER_CLASS] for label in range(10)]
-    )
-    study = CnnStudy(runs, Images(training.pixels[firsts], training.labels[firsts]))
-    if out is not None:
-        _write_tables(runs, Path(out))
-        draw(study, out)
-    return study
+    with Run("cnn", {"seed": seed}, **options) as run:
+        results = run.cells(
+            partial(_train, progress=options.get("progress", False)),
+            [{"label": label, "activation": activation} for label, activation in named.items()],
+            {"training": training, "test": test, "epochs": epochs, "seed": seed},
+        )
+        runs = [
+            _summarise(label, activation, result, results[0], test.labels)
+            for (label, activation), result in zip(named.items(), results, strict=True)
+        ]
+        firsts = np.concatenate(
+            [np.flatnonzero(training.labels == label)[:_SAMPLES_PER_CLASS] for label in range(10)]
+        )
+        study = CnnStudy(runs, Images(training.pixels[firsts], training.labels[firsts]))
+        return run.finish(study, _files(study))
 
 
 def cifar_trainer(activation: nn.ActivationLike, seed: int) -> nn.Trainer:
@@ -213,7 +207,8 @@ def _summarise(
     )
 
 
-def _write_tables(runs: list[CnnRun], out: Path) -> None:
+def _files(study: CnnStudy) -> Files:
+    runs = study.runs
     summary = [
         {
             "activation": run.activation,
@@ -236,6 +231,7 @@ def _write_tables(runs: list[CnnRun], out: Path) -> None:
         for run in runs
         for name, row in zip(CLASSES, run.confusion, strict=True)
     ]
-    write_csv(out / "cnn.csv", summary)
-    write_csv(out / "cnn_curves.csv", curves)
-    write_csv(out / "cnn_confusion.csv", confusion)
+    yield "cnn.csv", csv_text(summary)
+    yield "cnn_curves.csv", csv_text(curves)
+    yield "cnn_confusion.csv", csv_text(confusion)
+    yield from draw(study).items()

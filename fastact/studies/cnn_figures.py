@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,13 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from fastact.studies.cifar10 import CLASSES, Images
-from fastact.studies.drawing import heat_map, literal, panels, save_figures, wrapped_panels
+from fastact.studies.drawing import heat_map, literal, panels, wrapped_panels
 
 if TYPE_CHECKING:
     from fastact.studies.cnn import CnnRun, CnnStudy
 
 
-def draw(study: CnnStudy, out: str | os.PathLike[str]) -> None:
+def draw(study: CnnStudy) -> dict[str, Figure]:
     """Write the accuracies, the curves, the confusion matrices and the sample images."""
     figures = {
         "cnn_accuracy": _accuracy(study.runs),
@@ -24,7 +23,7 @@ def draw(study: CnnStudy, out: str | os.PathLike[str]) -> None:
         "cnn_confusion": _confusion(study.runs),
         "cnn_samples": _samples(study.samples),
     }
-    save_figures(figures, out)
+    return figures
 
 
 def _title(run: CnnRun) -> str:

@@ -1,25 +1,25 @@
 """Which activation suits a data set: repeated cross-validation of one network with each."""
 
 import math
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise, product
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from fastact import nn
 from fastact.nn.checks import positive_integer
 from fastact.nn.layer import Array
-from fastact.studies.cells import Result, run_cells
+from fastact.studies.cells import Result
 from fastact.studies.compare_cell import Protocol, measure
 from fastact.studies.compare_figures import draw
 from fastact.studies.datasets import Task, as_samples
+from fastact.studies.folder import Files
 from fastact.studies.intervals import Interval, mean_interval
+from fastact.studies.running import Options, Run
 from fastact.studies.settings import Candidates, labelled, seed_range
-from fastact.studies.tables import write_csv
+from fastact.studies.tables import csv_text
 
 #: A common ranking, best first.
 RULE_OF_THUMB = ("elu", "leaky_relu", "relu", "tanh", "sigmoid")
@@ -143,9 +143,7 @@ def compare(
     batch_size: int = 32,
     learning_rate: float = 1e-3,
     seed: int = 0,
-    out: str | os.PathLike[str] | None = None,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[Options],
 ) -> Comparison:
     """Rank activations by their held-out accuracy or R² on the samples `X` with targets `y`.
 
@@ -176,26 +174,23 @@ def compare(
         )
     splits = list(product(seed_range(seed, seeds), range(folds)))
     cells = list(product(named, splits))
-    results = run_cells(
-        "compare",
-        measure,
-        [{"activation": named[name], "seed": seed, "fold": fold} for name, (seed, fold) in cells],
-        shared={"samples": samples, "protocol": protocol},
-        out=out,
-        jobs=jobs,
-        progress=progress,
-    )
-    runs: dict[str, list[Result]] = {name: [] for name in named}
-    for (name, split), result in zip(cells, results, strict=True):
-        runs[name].append({"activation": name, "seed": split[0], "fold": split[1], **result})
-    comparison = Comparison(samples.task, folds, runs)
-    if out is not None:
-        _write_tables(comparison, Path(out))
-        draw(comparison, out)
-    return comparison
+    with Run("compare", {"seed": seed}, **options) as run:
+        results = run.cells(
+            measure,
+            [
+                {"activation": named[name], "seed": seed, "fold": fold}
+                for name, (seed, fold) in cells
+            ],
+            {"samples": samples, "protocol": protocol},
+        )
+        runs: dict[str, list[Result]] = {name: [] for name in named}
+        for (name, split), result in zip(cells, results, strict=True):
+            runs[name].append({"activation": name, "seed": split[0], "fold": split[1], **result})
+        comparison = Comparison(samples.task, folds, runs)
+        return run.finish(comparison, _files(comparison))
 
 
-def _write_tables(comparison: Comparison, out: Path) -> None:
+def _files(comparison: Comparison) -> Files:
     ranking = comparison.ranking
     summary = [
         {
@@ -218,6 +213,7 @@ def _write_tables(comparison: Comparison, out: Path) -> None:
         for number, health in enumerate(standing.layers, start=1)
     ]
     runs = [run for activation in comparison.runs.values() for run in activation]
-    write_csv(out / "compare.csv", summary)
-    write_csv(out / "compare_layers.csv", layers)
-    write_csv(out / "compare_runs.csv", runs, _RUN_COLUMNS)
+    yield "compare.csv", csv_text(summary)
+    yield "compare_layers.csv", csv_text(layers)
+    yield "compare_runs.csv", csv_text(runs, _RUN_COLUMNS)
+    yield from draw(comparison).items()

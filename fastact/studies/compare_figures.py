@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from fastact.studies.drawing import literal, panels, save_figures
+from fastact.studies.drawing import literal, panels
 
 if TYPE_CHECKING:
     from fastact.studies.compare import Comparison, Standing
 
 
-def draw(comparison: Comparison, out: str | os.PathLike[str]) -> None:
+def draw(comparison: Comparison) -> dict[str, Figure]:
     """Write the ranking, the loss curves and the picture of each layer's activations."""
     ranking = comparison.ranking
     figures = {
@@ -22,7 +21,7 @@ def draw(comparison: Comparison, out: str | os.PathLike[str]) -> None:
         "compare_curves": _curves(comparison),
         "compare_layers": _layers(comparison, ranking),
     }
-    save_figures(figures, out)
+    return figures
 
 
 def _title(standing: Standing) -> str:

@@ -3,14 +3,18 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike, NDArray
+
+FORMATS = ("png", "pdf", "svg")
+
+_MARKERS = "osD^vPX"
 
 
 def panels(
@@ -31,16 +35,42 @@ def wrapped_panels(
     return figure, list(axes.flat[:count])
 
 
-def save_figures(figures: Mapping[str, Figure], out: str | os.PathLike[str]) -> None:
-    """Write each figure as NAME.png."""
-    Path(out).mkdir(parents=True, exist_ok=True)
-    for name, figure in figures.items():
-        figure.savefig(Path(out, f"{name}.png"), dpi=110)
+def save_figure(figure: Figure, file: str | os.PathLike[str] | IO[bytes], format: str) -> None:
+    """Write one of `FORMATS`. Text stays text in SVG, and PDF has the fonts that journals ask."""
+    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
+        figure.savefig(file, format=format, dpi=130)
 
 
 def literal(text: str) -> str:
-    """Keep matplotlib from reading a user's text as mathematics."""
-    return text.replace("$", r"\$")
+    """Keep matplotlib from reading a user's text as mathematics, or dropping it from a legend."""
+    return ("\N{ZERO WIDTH SPACE}" if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def dots(
+    axes: Axes,
+    categories: Sequence[str],
+    series: Mapping[str, ArrayLike],
+    colours: Sequence[str] | None = None,
+) -> None:
+    """Draw a row for each category, from the top down, with a dot for each labelled series.
+
+    A series has a value per category, or an `Interval` (value, low, high), which adds a bar.
+    NaN leaves a gap. No line joins the categories, since they have no order.
+    """
+    rows = np.arange(len(categories))
+    step = min(0.22, 0.7 / len(series))
+    for index, (label, values) in enumerate(series.items()):
+        middle, *bounds = np.asarray(values, dtype=float).reshape(len(rows), -1).T
+        heights = rows + step * (index - (len(series) - 1) / 2)
+        colour = f"C{index % 10}" if colours is None else colours[index]
+        if bounds:
+            axes.hlines(heights, bounds[0], bounds[1], color=colour)
+        marker = _MARKERS[index % len(_MARKERS)]
+        axes.plot(middle, heights, marker, color=colour, markersize=5, label=literal(label))
+    axes.set_yticks(rows, map(literal, categories))
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.grid(axis="y", color="0.92")
+    axes.set_axisbelow(True)
 
 
 def heat_map(

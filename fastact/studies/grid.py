@@ -5,13 +5,11 @@ Learning on Accuracy and Execution time" (2024), whose two tables are in ``data/
 """
 
 import csv
-import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -20,10 +18,12 @@ from fastact import nn
 from fastact.nn.activations import is_gate
 from fastact.nn.checks import positive_integer
 from fastact.nn.layer import Array
-from fastact.studies.cells import Result, run_cells
+from fastact.studies.cells import Result
+from fastact.studies.folder import Files
 from fastact.studies.grid_cell import BACKENDS, LOSSES, blobs, train_cell
 from fastact.studies.grid_figures import Panel, draw_data, draw_heat_maps, draw_lines
-from fastact.studies.tables import write_csv
+from fastact.studies.running import Options, Run
+from fastact.studies.tables import csv_text
 
 ACTIVATIONS = (
     "linear", "relu", "elu", "gelu", "selu", "sigmoid", "hard_sigmoid",
@@ -105,11 +105,10 @@ class GridResult:
             correlation,
         )
 
-    def save(self, out: str | os.PathLike[str]) -> None:
-        """Write ``grid.csv`` and the five figures."""
-        folder = Path(out)
-        write_csv(folder / "grid.csv", self.rows, COLUMNS)
-        draw_data(*blobs()).savefig(folder / "data.png", dpi=120)
+    def files(self) -> Files:
+        """``grid.csv`` and the five figures."""
+        yield "grid.csv", csv_text(self.rows, COLUMNS)
+        yield "data", draw_data(*blobs())
         charts = {
             "accuracy": (
                 Panel(f"fastact, {self.loss} loss", self.table("train_accuracy"), "accuracy"),
@@ -124,8 +123,7 @@ class GridResult:
         }
         for name, (ours, paper, title) in charts.items():
             for kind, draw in (("heat_map", draw_heat_maps), ("lines", draw_lines)):
-                figure = draw((ours, paper), self.hidden, self.outputs, title)
-                figure.savefig(folder / f"{name}_{kind}.png", dpi=110)
+                yield f"{name}_{kind}", draw((ours, paper), self.hidden, self.outputs, title)
 
 
 def grid(
@@ -137,9 +135,7 @@ def grid(
     epochs: int = 100,
     seed: int = 0,
     seeds: int = 1,
-    out: str | os.PathLike[str] | None = None,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[Options],
 ) -> GridResult:
     """Train a 2-64-64-4 network on four blobs for each pair of activations and each seed.
 
@@ -159,14 +155,12 @@ def grid(
         for hidden_name in hidden
     ]
     shared = {"loss": loss, "backend": backend, "epochs": positive_integer("epochs", epochs)}
-    measured = run_cells(
-        "grid", train_cell, cells, shared=shared, out=out, jobs=jobs, progress=progress
-    )
-    rows = [cell | figures for cell, figures in zip(cells, measured, strict=True)]
-    result = GridResult(hidden, outputs, rows, loss, backend)
-    if out is not None:
-        result.save(out)
-    return result
+    settings = {"hidden": hidden, "outputs": outputs, "seed": seed, "seeds": seeds, **shared}
+    with Run("grid", settings, **options) as run:
+        measured = run.cells(train_cell, cells, shared)
+        rows = [cell | figures for cell, figures in zip(cells, measured, strict=True)]
+        result = GridResult(hidden, outputs, rows, loss, backend)
+        return run.finish(result, result.files())
 
 
 def _canonical(names: Iterable[str]) -> tuple[str, ...]:

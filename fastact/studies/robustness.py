@@ -4,24 +4,24 @@ Our reading of Awasthi and Sharma, "Performance Analysis of Fully Connected Para
 Functions", who give no equations and no results.
 """
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from fastact.nn.checks import positive_integer
 from fastact.nn.layer import Array
 from fastact.studies import robustness_cell as cell
-from fastact.studies.cells import Result, run_cells
+from fastact.studies.cells import Result
 from fastact.studies.collapse import Collapse, collapse
+from fastact.studies.folder import Files
 from fastact.studies.intervals import Interval, mean_interval
 from fastact.studies.robustness_figures import draw
+from fastact.studies.running import Options, Run
 from fastact.studies.settings import require_distinct, seed_range
-from fastact.studies.tables import write_csv
+from fastact.studies.tables import csv_text
 
 ACTIVATIONS = ("prelu", "elu", "prelu_plus", "reblu", "swish", "softplus", "relu+tanh")
 
@@ -93,9 +93,7 @@ def robustness(
     epsilon: float = 0.1,
     per_channel: bool = False,
     seed: int = 0,
-    out: str | os.PathLike[str] | None = None,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[Options],
 ) -> Robustness:
     """Train on digits with and without attacks, each activation fixed and learnable, and attack.
 
@@ -128,24 +126,15 @@ def robustness(
         for name in ("linear", "relu")
     }
     cells = [dict(zip(levels, values, strict=True)) for values in product(*levels.values())]
-    results = run_cells(
-        "robustness",
-        cell.measure,
-        cells,
-        shared={"digits": digits, "protocol": protocol},
-        out=out,
-        jobs=jobs,
-        progress=progress,
-    )
-    runs = [settings | result for settings, result in zip(cells, results, strict=True)]
-    study = Robustness(protocol.epsilon, runs, collapses, test[1])
-    if out is not None:
-        _write_tables(study, Path(out))
-        draw(study, out)
-    return study
+    with Run("robustness", {"seed": seed}, **options) as run:
+        results = run.cells(cell.measure, cells, {"digits": digits, "protocol": protocol})
+        runs = [settings | result for settings, result in zip(cells, results, strict=True)]
+        study = Robustness(protocol.epsilon, runs, collapses, test[1])
+        return run.finish(study, _files(study))
 
 
-def _write_tables(study: Robustness, out: Path) -> None:
-    write_csv(out / "robustness.csv", study.runs, [key for key in study.runs[0] if key != "shapes"])
+def _files(study: Robustness) -> Files:
+    yield "robustness.csv", csv_text(study.runs, [key for key in study.runs[0] if key != "shapes"])
     effects = [effect._asdict() | effect.gain.columns("gain") for effect in study.effects]
-    write_csv(out / "robustness_summary.csv", effects)
+    yield "robustness_summary.csv", csv_text(effects)
+    yield from draw(study).items()

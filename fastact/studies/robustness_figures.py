@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from fastact.studies.drawing import heat_map, panels, save_figures, wrapped_panels
+from fastact.studies.drawing import heat_map, panels, wrapped_panels
 from fastact.studies.robustness_cell import SHAPE_POINTS
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 _TRAININGS = {False: "standard training", True: "adversarial training"}
 
 
-def draw(study: Robustness, out: str | os.PathLike[str]) -> None:
+def draw(study: Robustness) -> dict[str, Figure]:
     """Write the heat maps, the learned shapes, the layers' activations and the collapse."""
     attacked = f"Accuracy under attack, ε = {study.epsilon:g}"
     figures = {
@@ -28,7 +27,7 @@ def draw(study: Robustness, out: str | os.PathLike[str]) -> None:
         "robustness_layers": _layers(study),
         "robustness_collapse": _collapse(study),
     }
-    save_figures(figures, out)
+    return figures
 
 
 def _heat_maps(study: Robustness, measure: str, title: str) -> Figure:

@@ -1,7 +1,8 @@
 """Check a study's settings, and label its activations, before anything is trained."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,6 +14,12 @@ from fastact.nn.checks import positive_integer
 
 Candidates: TypeAlias = "Iterable[nn.ActivationLike] | Mapping[str, nn.ActivationLike]"
 
+MOST_SEEDS = 1000
+MOST_EPOCHS = 1_000_000
+MOST_UNITS = 100_000
+
+_CHECKSUM = re.compile(r"(?<=\w)#[0-9a-f]{6}")
+
 
 def labelled(activations: Candidates) -> dict[str, nn.ActivationLike]:
     """Key each activation by its label. A mapping brings its own."""
@@ -21,7 +28,11 @@ def labelled(activations: Candidates) -> dict[str, nn.ActivationLike]:
     else:
         alone = isinstance(activations, str | fa.Activation | nn.ActivationLayer)
         listed: Any = [activations] if alone or is_pair(activations) else activations
-        pairs = [(_label(activation), activation) for activation in listed]
+        listed = list(listed)
+        full = [nn.activation_label(activation) for activation in listed]
+        # The checksum of a user's function is shown only where two of them share a name.
+        short = [_CHECKSUM.sub("", label) for label in full]
+        pairs = list(zip(short if len(set(short)) == len(short) else full, listed, strict=True))
     require_distinct("activations", [label for label, _ in pairs])
     for _, activation in pairs:
         nn.activation_layer(activation)
@@ -30,35 +41,24 @@ def labelled(activations: Candidates) -> dict[str, nn.ActivationLike]:
 
 def require_distinct(what: str, values: Iterable[object]) -> None:
     """Refuse an empty list, and a repeat, which would be counted as independent evidence."""
-    listed = list(values)
-    if not listed:
+    counts = Counter(values)
+    if not counts:
         raise ValueError(f"{what} must not be empty")
-    for index, value in enumerate(listed):
-        if value in listed[:index]:
+    for value, times in counts.items():
+        if times > 1:
             raise ValueError(f"{what} must differ, but {value!r} comes twice")
 
 
-def seed_range(seed: int, count: int) -> range:
-    """`count` seeds from `seed` on."""
+def count(name: str, value: object, most: int) -> int:
+    """A whole number from 1 to `most`."""
+    number = positive_integer(name, value)
+    if number > most:
+        raise ValueError(f"{name} must be at most {most:,}, not {number:,}")
+    return number
+
+
+def seed_range(seed: int, seeds: int) -> range:
+    """That many seeds, from `seed` on."""
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}")
-    return range(seed, seed + positive_integer("seeds", count))
-
-
-def _label(activation: nn.ActivationLike) -> str:
-    if isinstance(activation, str):
-        # Names such as "learnable_swish" are the trainer's and not the catalogue's.
-        with suppress(ValueError):
-            return str(fa.get(activation).name)
-        return activation.lower()
-    if isinstance(activation, nn.ActivationLayer):
-        return repr(activation)
-    if not isinstance(activation, fa.Activation):
-        return nn.activation_layer(activation).name
-    usual = fa.get(activation.name).defaults
-    changed = ", ".join(
-        f"{name}={value}"
-        for name, value in activation.defaults.items()
-        if not np.array_equal(value, usual[name])
-    )
-    return f"{activation.name}({changed})" if changed else activation.name
+    return range(seed, seed + count("seeds", seeds, MOST_SEEDS))
