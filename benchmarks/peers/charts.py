@@ -1,47 +1,59 @@
-"""A small chart for each row of the report."""
+"""The README's chart: how much longer each library takes than fastact."""
 
-from pathlib import Path
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.peers.results import Result
 from fastact.speed.chart import use_ratio_scale
 
-MARKERS = "osD^v<>PXph"
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+STYLES = {
+    "NumPy": ("o", "#0072b2"),
+    "PyTorch": ("s", "#d55e00"),
+    "JAX": ("^", "#009e73"),
+    "ORT": ("D", "#cc79a7"),
+    "LiteRT": ("P", "#e69f00"),
+}
+FULL_NAMES = {"ORT": "ONNX Runtime", "LiteRT": "LiteRT (XNNPACK)", "NumPy": "tuned NumPy"}
 
 
-def draw(result: Result, title: str, label: str, path: Path) -> None:
-    """A mark for each cell, red where it misses, over a dash at its limit."""
-    functions = list(dict.fromkeys(cell.function for cell in result.cells))
-    variants = list(dict.fromkeys(cell.variant for cell in result.cells))
-    offsets = np.linspace(-0.4, 0.4, len(variants) + 2)[1:-1]
-    figure = Figure(figsize=(8, 3), layout="constrained")
+def relative_times(results: Sequence[Result]) -> dict[str, dict[str, float]]:
+    """Library -> function -> its time over fastact's, averaged over the first result's sizes."""
+    variants = {cell.variant for cell in results[0].cells}
+    ratios: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for cell in (cell for result in results for cell in result.cells if cell.variant in variants):
+        for library in STYLES.keys() & cell.times.keys():
+            ratios[library][cell.function].append(cell.times[library] / cell.own_time)
+    return {
+        library: {name: statistics.geometric_mean(both) for name, both in ratios[library].items()}
+        for library in STYLES
+        if library in ratios
+    }
+
+
+def draw(results: Sequence[Result]) -> Figure:
+    functions = list(dict.fromkeys(cell.function for cell in results[0].cells))
+    figure = Figure(figsize=(8, 1.5 + 0.27 * len(functions)), layout="constrained")
     axes = figure.subplots()
-    for cell in result.cells:
-        index = variants.index(cell.variant)
-        at = functions.index(cell.function) + offsets[index]
-        colour = "tab:red" if result.misses(cell) else "tab:blue"
-        axes.plot(at, result.ratio(cell), MARKERS[index % len(MARKERS)], color=colour, markersize=5)
-        if cell.limit is not None:
-            reach = 0.5 / len(variants)
-            axes.hlines(cell.limit, at - reach, at + reach, color="tab:orange", zorder=1)
-    for index, variant in enumerate(variants):
-        axes.plot([], [], MARKERS[index % len(MARKERS)], color="tab:blue", label=variant)
-    if any(map(result.misses, result.cells)):
-        axes.plot([], [], "o", color="tab:red", label="missed")
-    axes.plot([], [], color="tab:orange", label="limit")
-    if result.mean_target is not None:
-        axes.axhline(result.mean, color="tab:blue", linestyle=":", label=f"mean {result.mean:.2f}")
-    axes.axhline(1, color="black", linewidth=0.8)
-    axes.set_xticks(range(len(functions)), functions)
-    if len(functions) > 4:
-        for name in axes.get_xticklabels():
-            name.set(rotation=45, ha="right", rotation_mode="anchor")
-    axes.set_xlim(-0.6, len(functions) - 0.4)
-    use_ratio_scale(axes, "y")
-    axes.set_ylabel(label)
-    axes.set_title(title.replace("`", ""), loc="left")
-    axes.tick_params(labelsize=8)
-    figure.legend(loc="outside right center", fontsize=8, frameon=False)
-    figure.savefig(path, dpi=100)
+    axes.axvline(1, color="black", linewidth=2, label="fastact")
+    libraries = relative_times(results)
+    for index, (library, ratios) in enumerate(libraries.items()):
+        marker, colour = STYLES[library]
+        # A little apart, so that equal times do not hide each other.
+        shift = 0.09 * (index - (len(libraries) - 1) / 2)
+        lines = [functions.index(name) + shift for name in ratios]
+        label = FULL_NAMES.get(library, library)
+        axes.plot(list(ratios.values()), lines, marker, color=colour, label=label)
+    for line in range(0, len(functions), 2):
+        axes.axhspan(line - 0.5, line + 0.5, color="0.96", zorder=0)
+    axes.set_yticks(range(len(functions)), functions)
+    axes.set_ylim(len(functions) - 0.5, -0.5)
+    use_ratio_scale(axes, "x")
+    axes.set_xlabel("time as a multiple of fastact's (right of the black line is slower)")
+    axes.set_title(f"float32 in cache, one thread, {results[0].machine}", fontsize=9)
+    figure.legend(loc="outside upper center", ncols=6, frameon=False, columnspacing=0.9,
+                  handletextpad=0.4, handlelength=1.2)  # fmt: skip
+    return figure

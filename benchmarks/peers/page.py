@@ -1,145 +1,235 @@
-"""Writes docs/performance.md from the stored results."""
+"""Writes docs/performance.md, its chart and the README's speed figures from the stored results."""
 
+import re
+import statistics
+import textwrap
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks.peers import charts, results
-from benchmarks.peers.libraries import PEERS
 from benchmarks.peers.results import Cell, Result
-from benchmarks.peers.rows import ROWS
+from benchmarks.peers.section import all_sections
 from fastact.speed.inputs import SMOOTH_SET
 
-INTRODUCTION = """\
-# Performance
+CHART = "figures/speed.png"
+# Two timings of the same code differ by a few percent.
+LOSS_FROM = 1.05
+MOST_LOSSES = 3
+# Contenders that compute the same thing without fastact. A name that begins so counts too.
+LIBRARIES = (*charts.STYLES, "SciPy", "libm", "torch", "numexpr", "Numba")
 
-How fast fastact is beside tuned NumPy, SciPy, PyTorch, jitted JAX and ONNX Runtime (ORT), and
-whether it meets each of its targets. `make peers` measures everything here and writes this page.
+Stored = dict[str, Result]
+
+ADVICE = """\
+## Getting the most from it
+
+- **Call it once on a whole array.** A call on a few elements costs about as much as `np.exp` does,
+  and nearly all of that is overhead. For a loop over scalars, call fastact from
+  [Numba or Cython](compiled.md).
+- **Use float32** unless you need float64, which moves twice the bytes and needs longer formulas.
+- **Reuse the output** with `out=`, or work in place with `out=x`. The data then stay in cache.
+- **Use the forms that do several steps in one pass:** `backward(x, dy)` for `dy * derivative(x)`,
+  `softmax(x, scale=s, mask=m)`, `swiglu(gate, value)` and `softmax_cross_entropy.with_grad`.
+  If you kept the output of sigmoid, tanh or softmax, `backward_from_output` computes less.
+- **Keep arrays contiguous,** with the rows of softmax along the last axis.
+- **Threads start by themselves** on large arrays. If your own processes already fill the CPUs, call
+  `fa.set_num_threads(1)`.
+- **Check `fa.info().isa`.** `portable` means that the CPU has none of AVX-512, AVX2 and NEON, or
+  that `FASTACT_ISA` chose so.
 """
 
 METHOD = f"""\
-## Method
+## How it was measured
 
-- A speed-up is against the **fastest peer in that cell**, unless the section names another rival.
-  Means are geometric.
-- Every library is called from Python as its users call it: into a new output, on data already in
-  its own array type. The NumPy formulas are those of `fastact.baselines`.
-- The contenders alternate in one process, after a check that their results agree, and each keeps
-  its best of up to 15 rounds. The process is pinned to one CPU unless the section says two.
-- Inputs are float32 samples of N(0, 2²) in ordinary NumPy allocations, unless stated.
-- The **smooth set** is timed in cache, at two sizes, with softmax on rows of 128. It holds
+- The *peers* are tuned NumPy, SciPy, PyTorch, jitted JAX and ONNX Runtime. *Tuned NumPy* is the
+  fastest ordinary formula that is right to its dtype's absolute precision: see `fastact.baselines`.
+  For the half types it converts to float32 and back, which beats NumPy's own half arithmetic.
+- Each library is called from Python as its users call it: into a new output, on data already in its
+  own array type. Inputs are float32 samples of N(0, 2²), unless stated.
+- The libraries take turns in one process, after a check that their results agree, and each keeps
+  its best of up to 15 rounds. The process has one CPU, except where two threads are timed.
+- Means are geometric. Ratios move by several percent between runs, and by more between CPUs.
+- The *smooth set* is timed on about 25,000 and 100,000 elements, which fit in cache, with softmax
+  on rows of 128. It holds
   {", ".join(SMOOTH_SET)}.
-- Ratios move by several percent between runs, and by more between CPUs.
-  `benchmarks/peers/results/` holds every contender's time.
+"""
+
+COMMANDS = """\
+## Measuring on your machine
 
 | Command | Times |
 |---|---|
-| `fastact bench` | The whole catalogue against tuned NumPy, on any installation |
-| `pytest benchmarks` | Each value, derivative and backward against tuned NumPy, by dtype and size |
-| `python -m benchmarks.peers float32 -f gelu mish` | Part of one section below, in the \
-environment that `make peers` creates |
-"""
+| `fastact bench` | Every activation against tuned NumPy, on any installation. It saves `bench.csv` and a chart. `--dtype` takes any of the four dtypes, and `--size` with several sizes draws time against size |
+| `pytest benchmarks` | The same at four sizes, and the estimators against scikit-learn's. It ends with one table. `-k gelu` picks some, `--benchmark-tables` adds pytest-benchmark's own, and `--benchmark-json` and `--benchmark-compare` work as usual |
+| `make peers` | Everything on this page, which it then writes. `ROWS="float32 litert"` picks sections by the names of their result files |
+"""  # noqa: E501
 
 
-def _table(header: list[str], lines: list[list[str]]) -> str:
-    rule = ["---", *["---:"] * (len(header) - 1)]
+def _table(header: list[str], lines: Iterable[list[str]], numbers: Iterable[int]) -> str:
+    rule = ["---:" if index in numbers else "---" for index in range(len(header))]
     return "".join(f"| {' | '.join(line)} |\n" for line in (header, rule, *lines))
 
 
-def _ratio(result: Result, cell: Cell) -> str:
-    text = result.ratio_text(cell)
-    return f"**{text}**" if result.misses(cell) else text
-
-
-def _anchor(title: str) -> str:
-    return "".join(c for c in title.lower() if c.isalnum() or c in " -").replace(" ", "-")
-
-
-def _summary(stored: dict[str, Result]) -> str:
-    lines = []
-    for key, row in ROWS.items():
-        line = [f"[{row.title}](#{_anchor(row.title)})", row.target]
-        if result := stored.get(key):
-            mean = f"{result.mean:.2f}" if len(result.judged) > 1 else ""
-            worst = f"{_ratio(result, result.worst)} ({result.worst.label})"
-            lines.append([*line, mean, worst, result.verdict])
-        else:
-            lines.append([*line, "", "", "not measured"])
-    return _table(["Work", "Target", "Mean", "Worst cell", "Result"], lines).replace("---:", "---")
-
-
-def _number(time: float) -> str:
-    return f"{time:.0f}" if time >= 100 else f"{time:#.3g}"
-
-
-def _rival(result: Result) -> str:
-    rival = result.cells[0].rival
-    return "the fastest peer" if rival in PEERS else rival
-
-
-def _cells(result: Result) -> tuple[str, str]:
-    """A line for each function. With several inputs, a column for each."""
-    variants = list(dict.fromkeys(cell.variant for cell in result.cells))
-    ratio_name = ROWS[result.key].ratio_name
-    if len(variants) == 1:
-        names = list(dict.fromkeys(name for cell in result.cells for name in cell.times))
-        body = [
-            [
-                cell.function,
-                *(_number(cell.times[name]) if name in cell.times else "" for name in names),
-                _ratio(result, cell),
-            ]
-            for cell in result.cells
-        ]
-        return "", _table(["", *names, ratio_name], body)
-
-    grid = {}
-    for cell in result.cells:
-        rival = f" {cell.rival}" if cell.rival in PEERS else ""
-        times = f"{_number(cell.own_time)} vs {_number(cell.times[cell.rival])}{rival}"
-        grid[cell.function, cell.variant] = f"{_ratio(result, cell)} ({times})"
-    columns, lines = variants, list(dict.fromkeys(cell.function for cell in result.cells))
-    if len(columns) > len(lines):
-        columns, lines, grid = lines, columns, {key[::-1]: text for key, text in grid.items()}
-    subject = next(iter(result.cells[0].times))
-    legend = f" Each entry is the {ratio_name}, then the times: {subject} vs {_rival(result)}."
-    body = [[line, *(grid.get((line, column), "") for column in columns)] for line in lines]
-    return legend, _table(["", *columns], body)
-
-
-def _section(key: str, result: Result | None, docs: Path) -> str:
-    row = ROWS[key]
-    if result is None:
-        return f"## {row.title}\n\nNot measured.\n"
-    figure = f"figures/peers-{key}.png"
-    relation = "of" if row.ratio_name == "share" else "against"
-    label = f"{row.ratio_name} {relation}\n{_rival(result)}"
-    charts.draw(result, row.title, label, docs / figure)
-    legend, table = _cells(result)
-    threads = "one thread" if row.setting.threads == 1 else f"{row.setting.threads} threads"
-    paragraphs = [
-        f"## {row.title}",
-        f"Target: {row.target}. Result: **{result.verdict}**. {row.note}".strip(),
-        f"`python -m benchmarks.peers {key}` on {result.machine}; `{result.isa}`, {threads}.",
-        f"![{row.title.replace('`', '')}]({figure})",
-        f"Times are in {row.unit}.{legend}",
-        table + (f"\n{row.bottleneck}\n" if row.bottleneck else ""),
-    ]
-    return "\n\n".join(paragraphs)
-
-
-def write_page(docs: Path) -> Path:
-    """Write the page and its charts under `docs`, and return the page's path."""
-    stored = {key: result for key in ROWS if (result := results.load(key))}
-    (docs / "figures").mkdir(parents=True, exist_ok=True)
-    versions = dict.fromkeys(
-        f"{name} {version}" for r in stored.values() for name, version in r.versions.items()
+def _wrapped(text: str, indent: str = "") -> str:
+    lines = textwrap.wrap(
+        text, 100, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
-    remarks = f"Bold ratios miss their limit. Versions: {', '.join(versions)}.\n"
-    if not any(result.isa == "neon" for result in stored.values()):
-        remarks += (
-            "\n**NEON's speed has not been measured**: no Arm machine ran these benchmarks.\n"
+    return "\n".join(lines) + "\n"
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.{2 if round(ratio, 2) < 2 else 1 if ratio < 20 else 0}f}×"
+
+
+def _link(key: str) -> str:
+    return f"[{all_sections()[key].title}](../benchmarks/peers/results/{key}.json)"
+
+
+def _overview(stored: Stored, *, costs: bool) -> str:
+    lines = []
+    for key, result in stored.items():
+        if result.is_cost == costs and key != "minilm":
+            low, *_, high = sorted(map(result.ratio, result.judged * 2))
+            spread = f"{_times(low)} to {_times(high)}" if len(result.judged) > 1 else ""
+            lines.append([_link(key), all_sections()[key].rival, _times(result.mean), spread])
+    heading = "Time taken" if costs else "Times as fast"
+    return _table(["Work", "Compared with", heading, "Range"], lines, (2, 3))
+
+
+def _own_times(stored: Stored) -> str:
+    columns = {
+        key: stored[key]
+        for key in ("float32", "float64", "float16", "bfloat16", "backward", "second_derivative")
+        if key in stored
+    }
+
+    def time(result: Result, name: str) -> str:
+        times = [cell.own_time for cell in result.cells if cell.function == name]
+        return f"{statistics.geometric_mean(times):.2f}" if times else ""
+
+    lines = ([name, *(time(result, name) for result in columns.values())] for name in SMOOTH_SET)
+    return _table(["", *columns], lines, range(1, len(columns) + 1))
+
+
+def _cost(cell: Cell) -> float:
+    return cell.own_time / cell.times[cell.rival]
+
+
+def _losses(stored: Stored) -> str:
+    lines = []
+    for key, result in stored.items():
+        lost = [c for c in result.cells if c.rival.startswith(LIBRARIES) and _cost(c) > LOSS_FROM]
+        lost.sort(key=_cost, reverse=True)
+        worst = "; ".join(
+            f"{cell.label}: {_times(_cost(cell))} {charts.FULL_NAMES.get(cell.rival, cell.rival)}"
+            for cell in lost[:MOST_LOSSES]
         )
-    sections = [_section(key, stored.get(key), docs) for key in ROWS]
-    path = docs / "performance.md"
-    parts = [INTRODUCTION, _summary(stored), remarks, METHOD, *sections]
-    path.write_text("\n".join(parts), encoding="utf-8")
-    return path
+        if lost:
+            lines.append([all_sections()[key].title, f"{len(lost)} of {len(result.cells)}", worst])
+    margin = f"more than {LOSS_FROM - 1:.0%}"
+    if not lines:
+        return f"In no timing was another library faster by {margin}.\n"
+    header = ["Work", "Timings lost", "The worst, as multiples of the winner's time"]
+    return f"In these timings another library was faster by {margin}.\n\n" + _table(
+        header, lines, (1,)
+    )
+
+
+def _model(result: Result) -> str:
+    before, after = result.cells
+    return _wrapped(
+        "`examples/minilm.py` runs the sentence encoder all-MiniLM-L6-v2 in NumPy on 32 passages "
+        f"of up to 128 tokens. With tuned NumPy a pass takes {before.times[before.rival]:.0f} ms, "
+        f"{_cost(before):.0%} of it in {next(iter(before.times))}. With fastact it takes "
+        f"{after.times[after.rival]:.0f} ms, their share is {_cost(after):.0%}, and the "
+        "embeddings agree."
+    )
+
+
+def _paragraphs(stored: Stored) -> Iterator[str]:
+    machines = " and ".join(dict.fromkeys(result.machine for result in stored.values()))
+    yield "# Performance\n"
+    yield _wrapped(
+        "How fast fastact is, where it loses, and how to get the most from it. `make peers` "
+        f"measured everything here on {machines}, and wrote this page. The links in the tables "
+        "lead to every timing."
+    )
+    yield "## How fast it is\n"
+    if "float32" in stored:
+        yield f"![Each library's time as a multiple of fastact's]({CHART})\n"
+    yield _wrapped(
+        "The *smooth set* is the chart's twelve activations, which all need an exponential or the "
+        "like. *The fastest peer* is whichever of tuned NumPy, SciPy, PyTorch, JAX and ONNX "
+        "Runtime won that timing. Each line gives the mean of its timings, and their range."
+    )
+    yield _overview(stored, costs=False)
+    yield "fastact's own times, in nanoseconds per element. The derivatives are in float32.\n"
+    yield _own_times(stored)
+    if "minilm" in stored:
+        yield _model(stored["minilm"])
+    yield "## What size, layout and odd inputs cost\n"
+    yield "Here less is better: 1× is the time of what it is compared with.\n"
+    yield _overview(stored, costs=True)
+    yield "## Where it loses\n"
+    yield _losses(stored)
+    if not any(result.isa == "neon" for result in stored.values()):
+        yield "NEON's speed has not been measured: no Arm machine ran these benchmarks.\n"
+    yield ADVICE
+    yield COMMANDS
+    versions = dict.fromkeys(
+        f"{charts.FULL_NAMES['ORT'] if name == 'ORT' else name} {version}"
+        for result in stored.values()
+        for name, version in result.versions.items()
+    )
+    yield METHOD + _wrapped(f"- Versions: {', '.join(versions)}.", "  ")
+    notes = ([s.title, s.note] for key, s in all_sections().items() if s.note and key in stored)
+    yield _table(["Work", "Details"], notes, ())
+
+
+def headline(stored: Stored) -> str:
+    """The README's sentences, from whichever of their sections were measured."""
+    phrases = {
+        "float32": "in float32",
+        "float64": "in float64",
+        "float16": "in float16",
+        "backward": "for `backward`",
+        "avx2": "on AVX2",
+    }
+    means = [f"{stored[key].mean:.1f}× {text}" for key, text in phrases.items() if key in stored]
+    sentences = []
+    if means:
+        sentences.append(
+            "On smooth activations such as gelu, in cache and on one thread, the mean speed-up "
+            f"over the fastest of PyTorch, JAX, ONNX Runtime and NumPy is {', '.join(means)}."
+        )
+    if "litert" in stored:
+        sentences.append(f"Over XNNPACK, run through LiteRT, it is {stored['litert'].mean:.2f}×.")
+    if "minilm" in stored:
+        before, after = stored["minilm"].cells
+        sentences.append(
+            f"In a NumPy MiniLM, {next(iter(before.times))} fall from {_cost(before):.0%} of the "
+            f"time to {_cost(after):.0%}."
+        )
+    return _wrapped(" ".join(sentences), "  ").rstrip()
+
+
+def write_pages(root: Path) -> list[Path]:
+    """Write the page, the chart and the README's marked part, and return their paths."""
+    stored = {key: result for key in all_sections() if (result := results.load(key))}
+    page, chart, readme = root / "docs/performance.md", root / "docs" / CHART, root / "README.md"
+    text, count = re.subn(
+        r"(?<=<!-- speed -->).*?(?=<!-- /speed -->)",
+        lambda _: f"\n  {headline(stored)}",
+        readme.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
+    if count != 1:
+        raise ValueError(f"{readme} needs one pair of <!-- speed --> and <!-- /speed -->")
+    readme.write_text(text, encoding="utf-8")
+    chart.parent.mkdir(parents=True, exist_ok=True)
+    page.write_text("\n".join(_paragraphs(stored)), encoding="utf-8")
+    if "float32" not in stored:
+        return [page, readme]
+    charted = [stored[key] for key in ("float32", "litert") if key in stored]
+    charts.draw(charted).savefig(chart, dpi=120)
+    return [page, chart, readme]

@@ -1,8 +1,8 @@
-"""What a row of the report measured, and whether it met its target."""
+"""What a section measured, and whether it met its target."""
 
 import json
 import statistics
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -11,12 +11,14 @@ FOLDER = Path(__file__).with_name("results")
 
 @dataclass(frozen=True)
 class Cell:
-    """One function on one input. `times` is in its row's unit, with the subject first."""
+    """One function on one input. `times` is in its section's unit, with the subject first."""
 
     function: str
     variant: str
     times: dict[str, float]
     limit: float | None
+    #: Times that explain the cell, and are no contenders.
+    beside: dict[str, float] = field(default_factory=dict)
 
     @property
     def own_time(self) -> float:
@@ -34,7 +36,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Result:
-    """A row's cells. Its ratios are speed-ups, or with `is_cost` multiples of the rival's time."""
+    """A section's cells. Ratios are speed-ups, or with `is_cost` multiples of the rival's time."""
 
     key: str
     is_cost: bool
@@ -70,8 +72,8 @@ class Result:
     @property
     def worst(self) -> Cell:
         """The cell furthest on the wrong side of its limit, or nearest to it."""
-        margins = [self.ratio(cell) / cell.limit for cell in self.cells if cell.limit is not None]
-        return self.judged[margins.index(max(margins) if self.is_cost else min(margins))]
+        choose = max if self.is_cost else min
+        return choose(self.judged, key=lambda cell: self.ratio(cell) / (cell.limit or 1))
 
     @property
     def verdict(self) -> str:
@@ -93,10 +95,11 @@ class Result:
     def save(self) -> None:
         FOLDER.mkdir(exist_ok=True)
         lines = self.to_json().replace('{"function"', '\n{"function"')
+        lines = lines.replace(', "beside": {}', "").replace(" \n", "\n")
         (FOLDER / f"{self.key}.json").write_text(lines + "\n", encoding="utf-8")
 
 
 def load(key: str) -> Result | None:
-    """The stored result of a row, or None."""
+    """The stored result of a section, or None."""
     path = FOLDER / f"{key}.json"
     return Result.from_json(path.read_text(encoding="utf-8")) if path.exists() else None

@@ -1,14 +1,17 @@
 """The catalogue against tuned NumPy."""
 
 import statistics
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from numpy.typing import DTypeLike
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 import fastact
 from fastact import baselines
+from fastact.baselines import piecewise
 from fastact.speed.inputs import SMOOTH_SET, arguments, in_rows, method, normal
 from fastact.speed.timing import Call, best_times, check_agreement
 
@@ -25,6 +28,26 @@ class Timing:
     @property
     def speedup(self) -> float | None:
         return None if self.numpy is None else self.numpy / self.fastact
+
+
+def numpy_call(
+    formula: Callable[..., Any], operands: Sequence[NDArray[Any]], keywords: Mapping[str, Any]
+) -> Call:
+    """A baseline's call as a careful user would make it in the operands' dtype."""
+    dtype = operands[0].dtype
+    only_moves_bits = formula in (piecewise.linear, piecewise.linear_backward)
+    if dtype.itemsize > 2 or only_moves_bits or (dtype == np.float16 and type(formula) is np.ufunc):
+        return partial(formula, *operands, **keywords)
+
+    # NumPy's arithmetic on the half types is scalar code, so convert once each way.
+    def through_float32() -> Any:
+        widened = (a.astype(np.float32) if a.dtype == dtype else a for a in operands)
+        result = formula(*widened, **keywords)
+        if isinstance(result, tuple):
+            return tuple(part.astype(dtype) for part in result)
+        return result.astype(dtype)
+
+    return through_float32
 
 
 def contenders(

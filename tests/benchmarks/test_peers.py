@@ -1,9 +1,13 @@
 """How the peers' report judges and presents timings. The timings here are made up."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from benchmarks.peers import page, results
 from benchmarks.peers.results import Cell, Result
+from benchmarks.peers.section import all_sections
 
 
 def result_of(key, *cells, is_cost=False, mean_target=None):
@@ -34,13 +38,39 @@ def test_a_narrow_miss_is_not_rounded_up_to_its_limit():
     assert result_of("float32", cell).ratio_text(cell) == "1.197"
 
 
-def test_the_page_shows_losses_and_what_was_not_measured(tmp_path, monkeypatch):
+@pytest.fixture
+def root(tmp_path, monkeypatch):
     monkeypatch.setattr(results, "FOLDER", tmp_path / "results")
     result_of("float32", FAST, SLOW, mean_target=2.5).save()
-    text = page.write_page(tmp_path).read_text(encoding="utf-8")
-    assert "| 2.00 | **0.50** (tanh, large) | missed: the mean and 1 of 2 cells |" in text
-    assert "| tanh |  | **0.50** (2.00 vs 1.00 NumPy) |" in text
-    assert "`python -m benchmarks.peers float32` on Some CPU" in text
-    assert "## Smooth set, float64\n\nNot measured." in text
+    (tmp_path / "README.md").write_text("Before <!-- speed -->old<!-- /speed --> after")
+    return tmp_path
+
+
+def test_the_page_shows_means_and_losses_and_no_targets(root):
+    page_path, chart, _ = page.write_pages(root)
+    text = page_path.read_text(encoding="utf-8")
+    assert "float32.json) | the fastest peer | 2.0× | 0.50× to 8.0× |" in text
+    assert "| 1 of 2 | tanh, large: 2.0× tuned NumPy |" in text
+    assert "Some CPU" in text
     assert "NEON's speed has not been measured" in text
-    assert (tmp_path / "figures" / "peers-float32.png").exists()
+    assert not {"target", "missed", "limit", "float64.json"} & set(text.lower().split())
+    assert chart.read_bytes().startswith(b"\x89PNG")
+
+
+def test_only_the_readmes_marked_part_is_written(root):
+    page.write_pages(root)
+    text = (root / "README.md").read_text(encoding="utf-8")
+    assert text.startswith("Before <!-- speed -->")
+    assert text.endswith("is 2.0× in float32.<!-- /speed --> after")
+    page.write_pages(root)
+    assert (root / "README.md").read_text(encoding="utf-8") == text
+
+
+def test_the_projects_readme_has_its_markers(root):
+    shutil.copy(Path(__file__).parents[2] / "README.md", root)
+    page.write_pages(root)
+    assert "2.0× in float32" in (root / "README.md").read_text(encoding="utf-8")
+
+
+def test_every_stored_result_belongs_to_a_section():
+    assert {path.stem for path in results.FOLDER.glob("*.json")} <= all_sections().keys()

@@ -49,6 +49,10 @@ def _backward(function: Operation, x: jax.Array, dy: jax.Array) -> Any:
     return jax.vjp(function, x)[1](dy)[0]
 
 
+def _slope(function: Operation, x: jax.Array) -> Any:
+    return jax.jvp(function, (x,), (jnp.ones_like(x),))[1]
+
+
 def _on_halves(function: Operation, x: jax.Array) -> Any:
     gate, value = jnp.split(x, 2, -1)
     return function(gate) * value
@@ -67,6 +71,10 @@ def _prelu_with_gradients(x: jax.Array, dy: jax.Array, alpha: jax.Array) -> Any:
 OPERATIONS: dict[str, Operation] = {
     **_ELEMENTWISE,
     **{f"{name}.backward": partial(_backward, f) for name, f in _ELEMENTWISE.items()},
+    **{
+        f"{name}.second_derivative": partial(_slope, partial(_slope, f))
+        for name, f in _ELEMENTWISE.items()
+    },
     "exponential.backward_from_output": lambda y, dy: y * dy,
     "sigmoid.backward_from_output": lambda y, dy: y * (1 - y) * dy,
     "tanh.backward_from_output": lambda y, dy: (1 - y * y) * dy,

@@ -26,7 +26,7 @@ def operations_of(functions: Mapping[str, Any]) -> dict[str, Operation]:
     operations = {}
     for name, function in functions.items():
         operations[name] = method(function, "value")
-        for form in ("backward", "backward_from_output"):
+        for form in ("second_derivative", "backward", "backward_from_output"):
             if hasattr(function, form):
                 operations[f"{name}.{form}"] = method(function, form)
         if name in ("softmax", "log_softmax"):

@@ -1,6 +1,5 @@
 """The tuned NumPy formulas of `fastact.baselines`."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import fastact
 from benchmarks.peers.libraries import Array
 from benchmarks.peers.libraries.own import operations_of, to_numpy
 from fastact import baselines
+from fastact.speed.comparison import numpy_call
 from fastact.speed.timing import Call
 
 __all__ = ["OPERATIONS", "VERSION", "bind", "to_numpy"]
@@ -18,8 +18,7 @@ _PRELU = baselines.get("prelu")
 
 
 def _prelu_with_gradients(x: Array, dy: Array, alpha: Array) -> Any:
-    dalpha = np.einsum("nc...,nc...->c...", x.clip(-np.inf, 0), dy)
-    dalpha = dalpha.reshape(len(alpha), -1).sum(1).reshape(alpha.shape)
+    dalpha = _PRELU.param_grads(x, dy, alpha=alpha)["alpha"]
     return _PRELU(x, alpha=alpha), _PRELU.backward(x, dy, alpha=alpha), dalpha
 
 
@@ -29,8 +28,4 @@ OPERATIONS = operations_of(
 
 
 def bind(operation: str, *arrays: Array, **keywords: Any) -> Call:
-    function, dtype = OPERATIONS[operation], arrays[0].dtype
-    if dtype.itemsize > 2 or (dtype == np.float16 and isinstance(function, np.ufunc)):
-        return partial(function, *arrays, **keywords)
-    # Arithmetic on the half types is scalar code, so a careful user converts once each way.
-    return lambda: function(*(a.astype(np.float32) for a in arrays), **keywords).astype(dtype)
+    return numpy_call(OPERATIONS[operation], arrays, keywords)

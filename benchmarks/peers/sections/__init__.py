@@ -1,0 +1,1 @@
+"""The sections, by subject. `benchmarks.peers.section` says how to add one."""
