@@ -35,17 +35,18 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
     options.add_count_option(parser, "--epochs", "the most epochs of a run (default: 300)")
     options.add_count_option(parser, "--batch-size", "samples a step (default: 32)")
     parser.add_argument("--learning-rate", type=float, metavar="X", help="Adam's (default: 0.001)")
+    options.add_data_options(parser)
     options.add_study_options(parser, "compare")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from fastact.studies import compare, datasets
+    from fastact.studies import compare
 
     keywords = vars(arguments)
     positional = keywords.pop("dataset")
     source = keywords.pop("data", "digits" if positional is None else positional)
-    X, y = datasets.load(source)
+    X, y = options.load_data(source, arguments)
     options.run_study(compare, arguments, _report, X=X, y=y)
 
 

@@ -6,6 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+# The options of `read_table`, each with its metavar, nargs and help.
+_READING = {
+    "target": ("COLUMN", None, "the column to predict"),
+    "drop": ("COLUMN", "+", "columns to leave out"),
+    "categorical": ("COLUMN", "+", "columns to take as categories, even if they hold numbers"),
+    "missing": ("TEXT", "+", "marks for a missing value, besides an empty field, NA, ? and such"),
+    "separator": ("CHAR", None, "between fields (default: a comma, tab, semicolon or bar)"),
+    "decimal": ("CHAR", None, "the decimal mark (default: a point)"),
+    "thousands": ("CHAR", None, "the mark between thousands (default: none)"),
+    "encoding": ("NAME", None, "such as cp1252 or utf-16 (default: utf-8)"),
+}
+
 
 def add_study_options(parser: argparse.ArgumentParser, study: str) -> None:
     """Add --out, --format, --seed and --jobs."""
@@ -37,6 +49,26 @@ def add_format_option(parser: argparse.ArgumentParser) -> None:
         default="png",
         help="of the figures (default: %(default)s)",
     )
+
+
+def add_data_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say how to read a table, which `load_data` takes away again."""
+    group = parser.add_argument_group("reading a CSV or TSV file")
+    for name, (metavar, nargs, text) in _READING.items():
+        group.add_argument(f"--{name}", metavar=metavar, nargs=nargs, default=None, help=text)
+
+
+def load_data(source: str | None, arguments: argparse.Namespace) -> tuple[Any, Any]:
+    """X and y for a study, or two Nones if there is no `source`."""
+    from fastact.studies import datasets
+
+    parsed = {name: vars(arguments).pop(name) for name in _READING}
+    reading = {name: value for name, value in parsed.items() if value is not None}
+    if source is not None:
+        return datasets.load(source, **reading)
+    if reading:
+        raise ValueError(f"--{next(iter(reading))} needs a CSV or TSV file to read")
+    return None, None
 
 
 def positive_int(text: str) -> int:

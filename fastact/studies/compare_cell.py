@@ -11,10 +11,10 @@ from sklearn.preprocessing import StandardScaler
 from fastact import nn
 from fastact.nn.layer import Array
 from fastact.studies.cells import Result
-from fastact.studies.datasets import Samples, hold_out, shuffled_order
+from fastact.studies.datasets import Samples
 from fastact.studies.probes import hidden_outputs, layer_health
+from fastact.studies.splits import cross_validation
 
-_VALIDATION_PARTS = 8
 _PATIENCE = 20
 # Cross-entropy creeps down for ever on separable classes, so it must fall by more to count.
 _LEAST_IMPROVEMENT = {"classification": 1e-3, "regression": 1e-4}
@@ -77,8 +77,7 @@ def measure(
 
 def _split(samples: Samples, folds: int, seed: int, fold: int) -> list[_Part]:
     """Training, validation and test parts, standardised by the first one's statistics."""
-    rest, test = hold_out(shuffled_order(samples, np.random.default_rng(seed)), folds, fold)
-    parts = (*hold_out(rest, _VALIDATION_PARTS), test)
+    parts = cross_validation(samples, folds, seed, fold)
 
     def standardised(values: Array) -> list[Array]:
         scaler = StandardScaler().fit(values[parts[0]])
@@ -88,7 +87,7 @@ def _split(samples: Samples, folds: int, seed: int, fold: int) -> list[_Part]:
         targets = standardised(samples.targets)
     else:
         targets = [samples.targets[rows] for rows in parts]
-    return list(map(_Part, standardised(samples.features), targets))
+    return list(map(_Part, samples.prepared(*parts), targets))
 
 
 def _train(

@@ -13,8 +13,9 @@ from fastact import nn
 from fastact.nn.layer import Array
 from fastact.studies.attack import attacked_accuracy, pgd
 from fastact.studies.cells import Result
-from fastact.studies.datasets import Samples, hold_out, load, shuffled_order
+from fastact.studies.datasets import Samples, as_samples, load
 from fastact.studies.probes import hidden_layers
+from fastact.studies.splits import hold_out, shuffled_order
 
 #: One part in this many is the test set.
 TEST_PARTS = 4
@@ -65,7 +66,7 @@ def _mean(functions: Sequence[Callable[[Array], Array]], x: Array) -> Any:
 def load_digits() -> Samples:
     """scikit-learn's 8 × 8 digits, with pixels from 0 to 1."""
     X, y = load("digits")
-    return Samples((X / 16).astype(np.float32), y, "classification")
+    return as_samples(X, y)._replace(features=(X / 16).astype(np.float32))
 
 
 def split(digits: Samples, seed: int) -> list[tuple[Array, Array]]:

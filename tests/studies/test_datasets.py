@@ -1,3 +1,5 @@
+import zipfile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from fastact.studies.datasets import BUILT_IN, as_samples, hold_out, load, shuffled_order
+from fastact.studies.datasets import BUILT_IN, as_samples, load
+from fastact.studies.splits import cross_validation, hold_out, shuffled_order
 
 X = np.random.default_rng(0).normal(size=(150, 2))
 LABELS = np.arange(150) % 3
@@ -56,20 +59,15 @@ def test_a_frame_of_mixed_numeric_types_is_read():
 @pytest.mark.parametrize(
     ("features", "y", "cause"),
     [
-        (pd.DataFrame({"a": X[:, 0], "city": NAMES}), LABELS, "row 0 of column 'city' is 'ant'"),
-        (
-            pd.DataFrame({"age": pd.array([1] * 149 + [None], "Int64")}),
-            LABELS,
-            "row 149 of .*'age'",
-        ),
-        (np.where(X[4, 1] == X, np.inf, X), LABELS, "row 4 of column 1 is inf"),
+        (pd.DataFrame({"age": [*range(149), "old"]}), LABELS, "'age' looks like.*row 149"),
+        (np.where(X[4, 1] == X, np.inf, X), LABELS, r"row 4 of column 'X\[1\]' is inf"),
+        (pd.DataFrame({"id": range(150)}), LABELS, "no column to learn from; 'id'"),
+        (pd.DataFrame({"a": LABELS}), "b", "no column is called 'b'. The columns are 'a'"),
         (X * 1j, LABELS, "complex"),
         (X[:0], LABELS[:0], "row per sample"),
         (sparse.csr_array(X), LABELS, "toarray"),
         (X, LABELS[1:], "150 samples, but y"),
-        (X, np.where(LABELS == 2, np.nan, LABELS), "y must hold finite numbers, but row 2"),
-        (X, pd.Series([*NAMES[1:], None]), "row 149"),
-        (X, pd.Series([None, *NAMES[1:]]), "row 0"),
+        (X, np.full(150, np.nan), "missing in every row"),
         (X, np.ones(150), "the same for every sample"),
         (X, np.arange(150).astype(str), "150 classes"),
     ],
@@ -92,7 +90,7 @@ def test_files_are_read_or_their_fault_is_named(tmp_path):
     with pytest.raises(ValueError, match=r"arr_0.*not X and y"):
         load(path)
     np.savez(path, X=X, y=NAMES.astype(object))
-    with pytest.raises(ValueError, match="dtype=str"):
+    with pytest.raises(ValueError, match="to_csv"):
         load(path)
 
 
@@ -111,13 +109,105 @@ def test_folds_partition_the_rows_and_balance_the_classes(counts, folds):
 
 
 def test_masked_entries_are_not_taken_for_data():
-    assert np.array_equal(as_samples(np.ma.array(X), LABELS).features, X)
-    with pytest.raises(ValueError, match="X has masked entries"):
-        as_samples(np.ma.masked_greater(X, 1), LABELS)
-    with pytest.raises(ValueError, match="y has masked entries"):
-        as_samples(X, np.ma.masked_equal(LABELS, 2))
+    masked = as_samples(np.ma.masked_greater(X, 1), np.ma.masked_equal(LABELS, 2))
+    np.testing.assert_array_equal(masked.features, np.where(X > 1, np.nan, X)[LABELS < 2])
 
 
 def test_sparse_targets_are_named():
     with pytest.raises(ValueError, match="y is sparse"):
         as_samples(X, sparse.csr_array(np.eye(3)[LABELS]))
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        np.where(LABELS == 2, np.nan, LABELS),
+        np.where(LABELS == 2, "nan", NAMES),
+        np.where(LABELS == 2, " ", NAMES).astype(bytes),
+        [np.nan if name == "cat" else str(name) for name in NAMES],
+        [None if label == 2 else label for label in LABELS],
+        pd.Series(NAMES).where(LABELS < 2),
+        pd.Series(np.where(LABELS == 2, "nan", NAMES), dtype="category"),
+        pd.Series(LABELS, dtype="Int64").where(LABELS < 2),
+        pd.Series(LABELS == 1, dtype="boolean").where(LABELS < 2),
+        np.array([[1, 0], [0, 1], [np.nan, np.nan]])[LABELS],
+    ],
+)
+def test_rows_without_a_target_are_dropped_and_counted(y):
+    samples = as_samples(X, y)
+    np.testing.assert_array_equal(samples.targets, LABELS[LABELS < 2])
+    np.testing.assert_array_equal(samples.features, X[LABELS < 2])
+    assert samples.description[:2] == (100, 50)
+
+
+def test_it_says_what_it_took_the_target_for():
+    counts = np.arange(150) % 16
+    assert "16 classes" in as_samples(X, counts).description.target
+    assert "--task regression" in as_samples(X, counts).description.target
+    assert "a quantity, from 0 to 15" in as_samples(X, counts, "regression").description.target
+    assert as_samples(X, np.where(LABELS, "None", "Na")).classes == ("Na", "None")
+
+
+def test_each_kind_of_column_is_told_apart():
+    rows = np.arange(150)
+    frame = pd.DataFrame(
+        {
+            "written": [f" {value}" if row else "-" for row, value in enumerate(X[:, 0])],
+            "city": NAMES,
+            "zip": pd.Categorical(rows % 50),
+            "name": [f"P{row}" for row in rows],
+            "PassengerId": rows,
+            "width": rows,
+            "day": pd.date_range("2024-01-01", periods=150),
+            "when": [f"{1 + row % 9}/2/2024" for row in rows],
+            "blank": None,
+        }
+    )
+    samples = as_samples(frame, LABELS)
+    used = {it.name: it.read_as for it in samples.description.columns if it.read_as != "left out"}
+    assert list(used) == ["written", "city", "zip", "width"]
+    assert list(used.values()) == ["numbers", "categories", "categories", "numbers"]
+    np.testing.assert_allclose(samples.features[:, 0], [np.nan, *X[1:, 0]])
+    assert samples.prepared(rows)[0].shape == (150, 2 + 1 + 3 + 32)
+
+
+def test_held_out_rows_do_not_shape_their_preparation():
+    frame = pd.DataFrame({"x": [0, 2, 2, 4, np.nan, 1e6], "kind": [*"abab", "a", "new"]})
+    samples = as_samples(frame, [0, 1] * 3)
+    _, held = samples.prepared(np.arange(4), np.array([4, 5]))
+    np.testing.assert_allclose(held, [[0, 1, 0], [(1e6 - 2) / 2**0.5, 0, 0]], rtol=1e-6)
+
+
+def test_any_damage_to_an_archive_is_named(tmp_path):
+    path = tmp_path / "data.npz"
+    np.savez_compressed(path, X=X[:2], y=LABELS[:2])
+    whole = path.read_bytes()
+    for index in range(0, len(whole), 2):
+        path.write_bytes(whole[:index] + bytes([whole[index] ^ 0x41]) + whole[index + 1 :])
+        try:
+            outcome = load(path)[1].tolist() == [0, 1]
+        except ValueError as error:
+            outcome = "data.npz" in str(error)
+        assert outcome
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("X.npy", b"\x93NUMPY\x01\x00\x04\x00{'a(")
+    with pytest.raises(ValueError, match="damaged"):
+        load(path)
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(seed=st.integers(0, 999), folds=st.integers(2, 5))
+def test_groups_stay_together_and_the_past_predicts_the_future(seed, folds):
+    units = np.random.default_rng(seed).integers(0, 30, 150)
+    days = (np.datetime64("2024-01-15") + units).astype(str)
+    grouped, timed = as_samples(X, LABELS, groups=days), as_samples(X, LABELS, time_order=days)
+    tested = []
+    for fold in range(folds):
+        parts = cross_validation(grouped, folds, seed, fold)
+        assert sorted(np.concatenate(parts)) == list(range(150))
+        assert sum(len(set(units[rows])) for rows in parts) == len(set(units))
+        tested += parts.test.tolist()
+        first, second, third = (units[rows] for rows in cross_validation(timed, folds, seed, fold))
+        assert first.max() < second.min() <= second.max() < third.min()
+    assert sorted(tested) == list(range(150))
+    assert third.max() == units.max()

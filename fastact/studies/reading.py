@@ -1,0 +1,153 @@
+"""Read a CSV or TSV file into a DataFrame."""
+
+import csv
+import os
+import warnings
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+
+from fastact.studies.columns import MISSING, Notation, as_text, folded, listing, parsed, position
+
+MOST_BYTES = 200_000_000
+MOST_COLUMNS = 20_000
+
+_SEPARATORS = ",\t;|"
+_HEAD_ROWS = 30
+_HEAD_CHARACTERS = 2_000_000
+_SUMMARIES = ("total", "totals", "grand total", "sum")
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    target: str | None,
+    *,
+    separator: str | None = None,
+    decimal: str = ".",
+    thousands: str = "",
+    encoding: str = "utf-8",
+    missing: Sequence[str] = (),
+    categorical: Sequence[str] = (),
+    drop: Sequence[str] = (),
+) -> pd.DataFrame:
+    """The table whose header has the column `target`, with rows numbered as in a spreadsheet.
+
+    That name shows which row is the header, and what separates the fields. The columns named in
+    `categorical` get the dtype "category", and those in `drop` are removed.
+    """
+    path, notation = Path(path), Notation(decimal, thousands, missing)
+    if (size := path.stat().st_size) > MOST_BYTES:
+        raise ValueError(
+            f"{path} has {size / 1e6:,.0f} MB, and the limit for a table is "
+            f"{MOST_BYTES / 1e6:.0f} MB: use a sample of its rows"
+        )
+    if len(decimal) != 1 or len(thousands) > 1 or decimal == thousands:
+        raise ValueError("--decimal and --thousands must be two different single characters")
+    separators = _SEPARATORS if separator is None else separator.replace(r"\t", "\t")
+    if separator is not None and len(separators) != 1:
+        raise ValueError(rf"--separator must be one character, or \t for a tab, not {separator!r}")
+    try:
+        with path.open(encoding=encoding) as file:
+            separator, line, names = _header(file, separators, target)
+            kept_as_text = [position(names, name) for name in categorical]
+            dropped = [position(names, name) for name in drop]
+            file.seek(0)
+            frame = _body(file, separator, line, names, notation, kept_as_text)
+        columns = [
+            as_text(values, missing).astype("category")
+            if index in kept_as_text
+            else parsed(values, notation)
+            for index, (_, values) in enumerate(frame.items())
+            if index not in dropped and (names[index] or values.notna().any())
+        ]
+    except UnicodeError:
+        raise ValueError(
+            f"{path} is not text in the encoding {encoding}. Save it as a UTF-8 CSV file, or name "
+            "its encoding, as in --encoding cp1252 (Windows) or --encoding utf-16"
+        ) from None
+    except (ValueError, LookupError, csv.Error) as error:
+        raise ValueError(f"{path}: {str(error).strip()}") from None
+    if not columns:
+        raise ValueError(f"--drop leaves no column of {path}")
+    return pd.concat(columns, axis=1)
+
+
+def _header(file: IO[str], separators: str, target: str | None) -> tuple[str, int, list[str]]:
+    """The separator, the header's row number and its names: the widest row that has `target`."""
+    head = file.read(_HEAD_CHARACTERS).removeprefix("\ufeff")
+    if "\0" in head:
+        raise UnicodeError
+    rows = []
+    for separator in separators:
+        reader = csv.reader(head.split("\n"), delimiter=separator, skipinitialspace=True)
+        try:
+            for line, row in enumerate(islice(reader, _HEAD_ROWS), start=1):
+                rows.append((separator, line, [name.strip() for name in row]))
+        except csv.Error:
+            # With the wrong separator, a wide row is one field of more than the module takes.
+            continue
+    rows = [row for row in rows if sum(map(bool, row[2])) > 1]
+    if not rows:
+        raise ValueError(
+            "found no header with two columns or more. If something other than a comma, tab, "
+            "semicolon or bar separates them, give --separator"
+        )
+    named = [row for row in rows if target and folded(target) in map(folded, row[2])]
+    separator, line, names = max(named or rows, key=lambda row: len(row[2]))
+    if len(names) > MOST_COLUMNS:
+        raise ValueError(f"it has more columns than the limit of {MOST_COLUMNS:,}")
+    if not named:
+        problem = f"no column is called {target!r}" if target else "say which column to predict"
+        raise ValueError(f"{problem}. Give --target one of the header's names: {listing(names)}")
+    return separator, line, names
+
+
+def _body(
+    file: IO[str],
+    separator: str,
+    header_line: int,
+    names: list[str],
+    notation: Notation,
+    kept_as_text: list[int],
+) -> pd.DataFrame:
+    """The rows below the header that are not empty."""
+    advice = f"Put quotes around a value that holds {separator!r}, and close every quote"
+    try:
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            frame = pd.read_csv(
+                file,
+                sep=separator,
+                skiprows=header_line,
+                # One more than the header has, so that no field is lost unseen.
+                names=range(len(names) + 1),
+                index_col=False,
+                dtype=dict.fromkeys(kept_as_text, str),
+                decimal=notation.decimal,
+                thousands=notation.thousands or None,
+                na_values=[*MISSING, *notation.missing],
+                keep_default_na=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                low_memory=False,
+            )
+    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+        raise ValueError(
+            f"its rows do not fit the header's {len(names)} columns. {advice}. pandas says: {error}"
+        ) from None
+    frame.index += header_line + 1
+    if (row := frame.pop(len(names)).first_valid_index()) is not None:
+        raise ValueError(f"row {row} has more fields than the header's {len(names)}. {advice}")
+    frame.columns = [name or f"unnamed {number}" for number, name in enumerate(names, start=1)]
+    frame = frame.dropna(how="all")
+    if frame.empty:
+        raise ValueError("it has no rows below its header")
+    first = frame.iloc[:, 0].astype(str).str.strip()
+    if folded(first.iloc[-1]).rstrip(":") in _SUMMARIES and (first == first.iloc[-1]).sum() == 1:
+        raise ValueError(f"row {frame.index[-1]} holds totals and is not a sample: delete it")
+    for row in frame.index[first == names[0]]:
+        if [str(value).strip() for value in frame.loc[row]] == names:
+            raise ValueError(f"row {row} repeats the header: delete it")
+    return frame
