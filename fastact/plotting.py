@@ -1,20 +1,24 @@
 """Graphs of activations with their derivatives. Needs matplotlib."""
 
 import math
+import os
 from collections.abc import Iterable
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-import fastact
+from fastact import nn
+from fastact._named import Subject, bind_layer, named
 
 Curve = NDArray[np.float64]
 
 # An even count keeps the samples off the origin, where a derivative may sit between two pieces.
 SAMPLES = 2000
 MOST_COLUMNS = 6
+_STYLES = {"value": "C0-", "derivative": "C1--", "second derivative": "C2:"}
 
 
 def curves(activation: Any, x: Curve) -> tuple[str, Curve, Curve]:
@@ -42,25 +46,48 @@ def curves(activation: Any, x: Curve) -> tuple[str, Curve, Curve]:
     return f"{title}[0]", y[:, 0], activation.backward(*operands, first_only, axis=-1)[:, 0]
 
 
+def _lines(label: str, subject: Subject, x: Curve) -> tuple[str, dict[str, Curve]]:
+    """A title, and each form's values. A layer has a column for each channel that it learned."""
+    if isinstance(subject, nn.ActivationLayer):
+        parameters = [it.value for it in getattr(subject, "parameters", {}).values()]
+        channels = max((value.size for value in parameters), default=1)
+        points = np.repeat(x[:, np.newaxis], channels, axis=1).astype(
+            np.result_type(1.0, *parameters)
+        )
+        buffers, calls = bind_layer(subject, points, np.ones_like(points))
+        for call in (*calls.forward, *calls.input_gradient):
+            call()
+        return label, {"value": buffers.y, "derivative": buffers.dx}
+    title, values, slopes = curves(subject, x)
+    lines = {"value": values, "derivative": slopes}
+    if second_derivative := getattr(subject, "second_derivative", None):
+        lines["second derivative"] = second_derivative(x)
+    return title.replace(subject.name, label, 1), lines
+
+
 def _broken_at_jumps(y: Curve) -> Curve:
     """Put NaN where the curve jumps, so that no line is drawn across the gap."""
     steps = np.abs(np.diff(y))
     neighbours = np.maximum(np.r_[steps[1:], steps[-2]], np.r_[steps[1], steps[:-1]])
-    jumps = steps > 10 * neighbours + 1e-9
+    jumps = steps > 10 * neighbours + 1e-5
     return np.where(np.r_[jumps, False], np.nan, y)
 
 
-def _usual_interval(activation: fastact.Activation) -> tuple[float, float]:
+def _usual_interval(subject: Subject) -> tuple[float, float]:
     """−4 to 4, or further where the function has a ceiling beyond that, as relu6 does."""
-    ceiling = activation.range[1]
+    _, ceiling = getattr(subject, "range", None) or (0, math.inf)
     return -4, max(4, ceiling + 2) if math.isfinite(ceiling) else 4
 
 
 def plot(
-    activations: Iterable["str | fastact.Activation"], interval: tuple[float, float] | None = None
+    activations: Iterable[nn.ActivationLike], interval: tuple[float, float] | None = None
 ) -> Figure:
-    """A panel for each activation, with its value and derivative over an interval of inputs."""
-    chosen = [fastact.get(activation) for activation in activations]
+    """A panel for each activation, with its value and derivatives over an interval of inputs.
+
+    It takes whatever `fastact.nn` does, such as "elu(alpha=0.3)" and "relu+tanh". A layer is drawn
+    with the parameters that it has learned, or else with those that it starts from.
+    """
+    chosen = named(activations)
     if not chosen:
         raise ValueError("plot: give at least one activation")
     if interval and not 0 < interval[1] - interval[0] < math.inf:
@@ -68,19 +95,30 @@ def plot(
     columns = min(len(chosen), max(3, math.ceil(math.sqrt(len(chosen)))), MOST_COLUMNS)
     rows = math.ceil(len(chosen) / columns)
     width = max(2.4, 5 / columns)
-    figure = Figure(figsize=(width * columns, 0.75 * width * rows + 0.4), layout="constrained")
-    for index, activation in enumerate(chosen, 1):
-        low, high = interval or _usual_interval(activation)
+    figure = Figure(figsize=(width * columns, 0.75 * width * rows + 0.6), layout="constrained")
+    handles = {}
+    for index, (label, subject) in enumerate(chosen.items()):
+        low, high = interval or _usual_interval(subject)
         x = np.linspace(low, high, SAMPLES)
-        title, values, slopes = curves(activation, x)
-        axes = figure.add_subplot(rows, columns, index)
+        title, lines = _lines(label, subject, x)
+        axes = figure.add_subplot(rows, columns, index + 1)
         axes.axhline(0, color="0.8", linewidth=0.8)
         axes.axvline(0, color="0.8", linewidth=0.8)
-        axes.plot(x, _broken_at_jumps(values), label="value")
-        axes.plot(x, _broken_at_jumps(slopes), "--", label="derivative")
+        for form, values in lines.items():
+            for y in values.reshape(SAMPLES, -1).T:
+                (handles[form],) = axes.plot(x, _broken_at_jumps(y), _STYLES[form], label=form)
         axes.set_xlim(low, high)
-        axes.set_title(title, fontsize=10)
+        axes.set_title(title, fontsize=10, parse_math=False)
         axes.tick_params(labelsize=8)
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=2, frameon=False)
+        if index + columns >= len(chosen):
+            axes.set_xlabel("input x", fontsize=9)
+        if index % columns == 0:
+            axes.set_ylabel("output", fontsize=9)
+    figure.legend(handles=handles.values(), loc="outside upper center", ncols=3, frameon=False)
     return figure
+
+
+def save_figure(figure: Figure, file: str | os.PathLike[str] | IO[bytes], format: str) -> None:
+    """Text stays text in SVG, and PDF has the fonts that journals ask for."""
+    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
+        figure.savefig(file, format=format, dpi=130)

@@ -47,7 +47,7 @@ def add_format_option(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         choices=("png", "pdf", "svg"),
         default="png",
-        help="of the figures (default: %(default)s)",
+        help="of the figures (default: png)",
     )
 
 

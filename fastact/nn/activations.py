@@ -183,6 +183,8 @@ class RReLU(ActivationLayer):
 
     name = "rrelu"
     in_place = True
+    #: What applies the slopes in training.
+    rectifier: Any = fa.prelu
 
     def __init__(self, lower: float = 1 / 8, upper: float = 1 / 3):
         self._inference = Fixed(fa.rrelu.with_params(lower=lower, upper=upper))
@@ -206,9 +208,9 @@ class RReLU(ActivationLayer):
         return Calls(
             [
                 lambda: np.copyto(slopes, sample(x.shape, self.rng)),
-                partial(fa.prelu, x, slopes, out=y),
+                partial(self.rectifier, x, alpha=slopes, out=y),
             ],
-            [partial(fa.prelu.backward, x, dy, slopes, out=dx)],
+            [partial(self.rectifier.backward, x, dy, alpha=slopes, out=dx)],
         )
 
 

@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,9 +11,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 import fastact
-from fastact import baselines
+from fastact import baselines, nn
+from fastact._named import Subject, bind_layer
 from fastact.baselines import piecewise
-from fastact.speed.inputs import SMOOTH_SET, arguments, in_rows, method, normal
+from fastact.baselines.layers import on_numpy
+from fastact.speed.inputs import SMOOTH_SET, arguments, forms, in_rows, method, normal
 from fastact.speed.timing import Call, best_times, check_agreement
 
 
@@ -22,6 +25,8 @@ class Timing:
 
     name: str
     form: str
+    dtype: str
+    size: int
     fastact: float
     numpy: float | None
 
@@ -50,31 +55,57 @@ def numpy_call(
     return through_float32
 
 
-def contenders(
-    activation: fastact.Activation, form: str, size: int, dtype: DTypeLike
-) -> dict[str, Call]:
-    """fastact's call and NumPy's, if it has one, on the same data and each into a new output."""
-    operands, keywords = arguments(activation, form, normal(in_rows(size), dtype))
-    functions = {"fastact": activation, "numpy": baselines.find(activation)}
-    return {
-        name: partial(method(function, form), *operands, **keywords)
-        for name, function in functions.items()
-        if function is not None
-    }
+def forms_of(subject: Subject, dtype: str) -> list[str]:
+    """Layers have two forms, and no half types."""
+    if isinstance(subject, fastact.Activation):
+        return forms(subject)
+    return ["value", "backward"] if dtype in ("float32", "float64") else []
+
+
+def _layer_call(layer: nn.ActivationLayer, form: str, x: NDArray[Any]) -> Call:
+    """Its backward is a training step's: the gradients of the input and of the parameters."""
+    buffers, calls = bind_layer(layer, x, normal(x.shape, x.dtype, seed=2))
+
+    def run(steps: Sequence[Call], result: NDArray[Any]) -> NDArray[Any]:
+        for step in steps:
+            step()
+        return result
+
+    forward = partial(run, calls.forward, buffers.y)
+    forward()
+    steps = [*calls.input_gradient, *calls.parameter_gradients]
+    return forward if form == "value" else partial(run, steps, buffers.dx)
+
+
+def contenders(subject: Subject, form: str, size: int, dtype: DTypeLike) -> dict[str, Call]:
+    """fastact's call and NumPy's, if it has one, on the same data.
+
+    An activation writes to a new output, and a layer to the one that it keeps.
+    """
+    x = normal(in_rows(size), dtype)
+    if isinstance(subject, nn.ActivationLayer):
+        layers = {"fastact": subject}
+        with suppress(ValueError):
+            layers["numpy"] = on_numpy(subject)
+        return {name: _layer_call(layer, form, x) for name, layer in layers.items()}
+    operands, keywords = arguments(subject, form, x)
+    calls: dict[str, Call] = {"fastact": partial(method(subject, form), *operands, **keywords)}
+    if baseline := baselines.find(subject):
+        calls["numpy"] = numpy_call(method(baseline, form), operands, keywords)
+    return calls
 
 
 def measure(
-    activation: fastact.Activation, form: str, size: int, dtype: DTypeLike, seconds: float
+    name: str, subject: Subject, form: str, size: int, dtype: str, seconds: float
 ) -> Timing:
     """Time one form for about `seconds` in each library, once they are seen to agree."""
-    calls = contenders(activation, form, size, dtype)
+    calls = contenders(subject, form, size, dtype)
     if "numpy" in calls:
-        check_agreement(f"NumPy's {activation.name} {form}", calls["numpy"](), calls["fastact"]())
+        check_agreement(f"NumPy's {name} {form}", calls["numpy"](), calls["fastact"]())
     rows, length = in_rows(size)
-    times = {
-        name: time * 1e9 / (rows * length) for name, time in best_times(calls, seconds).items()
-    }
-    return Timing(activation.name, form, times["fastact"], times.get("numpy"))
+    size = rows * length
+    times = {library: time * 1e9 / size for library, time in best_times(calls, seconds).items()}
+    return Timing(name, form, dtype, size, times["fastact"], times.get("numpy"))
 
 
 def mean_speedup(timings: Iterable[Timing]) -> float | None:

@@ -1,5 +1,6 @@
 """What the benchmarks feed each activation, derived from the catalogue."""
 
+import importlib
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 import fastact
 
 ROW_LENGTH = 128
+DTYPES = ("float32", "float64", "float16", "bfloat16")
 FORMS = ("value", "derivative", "second_derivative", "backward")
 SMOOTH_SET = (
     "exponential",
@@ -23,6 +25,15 @@ SMOOTH_SET = (
     "mish",
     "softmax",
 )
+
+
+def dtype_named(name: str) -> np.dtype[Any]:
+    if name == "bfloat16":
+        try:
+            importlib.import_module("ml_dtypes")
+        except ModuleNotFoundError:
+            raise ValueError("NumPy has bfloat16 only with: pip install ml_dtypes") from None
+    return np.dtype(name)
 
 
 def normal(shape: tuple[int, ...], dtype: DTypeLike = np.float32, seed: int = 0) -> NDArray[Any]:
@@ -60,13 +71,14 @@ def method(function: Any, form: str) -> Any:
 def arguments(
     activation: Any, form: str, x: NDArray[Any]
 ) -> tuple[tuple[NDArray[Any], ...], dict[str, Any]]:
-    """The operands and keywords of one call of this form on `x`, along its last axis."""
+    """The operands and keywords of one call of this form on `x`."""
     operands: tuple[NDArray[Any], ...] = (x,)
     if activation.kind == "gated":
         operands = (x, normal(x.shape, x.dtype, seed=1))
     elif activation.name == "softmax_cross_entropy":
         operands = (x, labels_for(x))
-    keywords = {"axis": -1} if activation.kind == "rowwise" else {}
+    # logsumexp alone reduces the whole array by default.
+    keywords = {"axis": -1} if activation.defaults.get("axis", -1) is None else {}
     if form.startswith("backward"):
         y = activation(*operands, **keywords)
         dy = normal(y.shape, x.dtype, seed=2)

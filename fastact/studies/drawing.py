@@ -1,12 +1,10 @@
 """What the studies' figures share. Nothing here touches pyplot or needs a display."""
 
 import math
-import os
 from collections.abc import Mapping, Sequence
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
@@ -33,12 +31,6 @@ def wrapped_panels(
     for unused in axes.flat[count:]:
         unused.remove()
     return figure, list(axes.flat[:count])
-
-
-def save_figure(figure: Figure, file: str | os.PathLike[str] | IO[bytes], format: str) -> None:
-    """Write one of `FORMATS`. Text stays text in SVG, and PDF has the fonts that journals ask."""
-    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
-        figure.savefig(file, format=format, dpi=130)
 
 
 def literal(text: str) -> str:

@@ -18,8 +18,8 @@ import sklearn
 from matplotlib.figure import Figure
 
 import fastact
+from fastact.plotting import save_figure
 from fastact.speed.timing import processor
-from fastact.studies.drawing import save_figure
 
 #: Text under its file's name, and figures under names that get the format's suffix.
 Files: TypeAlias = Iterable[tuple[str, str | Figure]]

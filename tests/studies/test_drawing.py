@@ -3,7 +3,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from fastact.studies.drawing import dots, panels, save_figure
+from fastact.plotting import save_figure
+from fastact.studies.drawing import dots, panels
 
 
 def test_dots_are_not_joined_and_their_labels_stay_text():
