@@ -20,6 +20,7 @@ except ModuleNotFoundError as error:
     ) from None
 
 from fastact import _settings, _threadpoolctl
+from fastact._names import get as get
 from fastact._settings import Info as Info
 from fastact._settings import __version__ as __version__
 from fastact._settings import get_include as get_include
@@ -29,7 +30,6 @@ from fastact._settings import set_num_threads as set_num_threads
 from fastact.activations import *  # noqa: F403
 from fastact.activations.base import Activation as Activation
 from fastact.activations.lookup import catalog as catalog
-from fastact.activations.lookup import get as get
 
 # Type checkers follow the imports above, and cannot follow a computed list.
 if not typing.TYPE_CHECKING:

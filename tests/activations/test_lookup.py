@@ -49,3 +49,11 @@ def test_any_printed_number_reads_back(rng):
 def test_a_bad_call_names_the_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         fa.get(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "choices"), [("Clip", "hard_tanh or relu6"), ("Shrink", "hard_shrink or soft_shrink")]
+)
+def test_a_name_with_two_meanings_lists_them(name, choices):
+    with pytest.raises(ValueError, match=choices):
+        fa.get(name)
