@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.preprocessing import LabelBinarizer
 from sklearn.utils import column_or_1d
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import unique_labels
 
-import fastact as fa
 from fastact import nn
 from fastact.estimators.base import BaseMLP, has_stochastic_solver
 from fastact.nn.layer import Array
@@ -56,10 +56,12 @@ class MLPClassifier(ClassifierMixin, BaseMLP):  # type: ignore[misc]
         classes: ArrayLike | None = None,
     ) -> Self:
         """Train for one epoch on these samples. The first call needs all the `classes`."""
-        if not self.__sklearn_is_fitted__():
+        if not hasattr(self, "classes_"):
             if classes is None:
                 raise ValueError("classes must be passed on the first call to partial_fit.")
-        elif classes is not None and not np.array_equal(unique_labels(classes), self.classes_):
+        elif classes is not None and not np.array_equal(
+            unique_labels(classes), np.sort(self.classes_)
+        ):
             raise ValueError(f"classes={classes!r} differs from the earlier {self.classes_!r}")
         known = getattr(self, "classes_", classes)
         return self._fit(X, y, sample_weight, incremental=True, classes=known)
@@ -67,13 +69,17 @@ class MLPClassifier(ClassifierMixin, BaseMLP):  # type: ignore[misc]
     def _encode(self, y: Any, classes: ArrayLike | None, *, fresh: bool) -> tuple[Array, int]:
         if y.ndim == 2 and y.shape[1] == 1:
             y = column_or_1d(y.toarray() if is_sparse(y) else y, warn=True)
+        fresh = fresh or not hasattr(self, "classes_")
         if fresh:
-            self._binarizer = LabelBinarizer().fit(y if classes is None or y.ndim == 2 else classes)
-            self.classes_ = self._binarizer.classes_
+            labels = y if classes is None or y.ndim == 2 else classes
+            self._label_binarizer = LabelBinarizer().fit(labels)
+            self.classes_ = self._label_binarizer.classes_
         if self._is_multilabel() != (y.ndim == 2):
             raise ValueError("y cannot change between one label a sample and several")
         if self._is_multilabel():
-            return self._binarizer.transform(y).astype(bool), len(self.classes_)
+            binarizer = self._own_binarizer() or LabelBinarizer().fit(y)
+            return binarizer.transform(y).astype(bool), y.shape[1]
+        self.classes_ = np.asarray(self.classes_)
         if not fresh or classes is not None:
             found, known = set(unique_labels(y).tolist()), set(self.classes_.tolist())
             if classes is None and found != known:
@@ -83,24 +89,45 @@ class MLPClassifier(ClassifierMixin, BaseMLP):  # type: ignore[misc]
                 )
             if found - known:
                 raise ValueError(f"`y` has classes not in `self.classes_`: {sorted(found - known)}")
-        return np.searchsorted(self.classes_, y), 1 if self._is_binary() else len(self.classes_)
+        order = np.argsort(self.classes_)
+        encoded = order[np.searchsorted(self.classes_, y, sorter=order)]
+        return encoded, 1 if self._is_binary() else len(self.classes_)
+
+    def _own_binarizer(self) -> Any:
+        """The one that `classes_` came from. A model filled in by hand has none."""
+        binarizer = getattr(self, "_label_binarizer", None)
+        return binarizer if binarizer and len(binarizer.classes_) == len(self.classes_) else None
 
     def _is_multilabel(self) -> bool:
-        return bool(self._binarizer.y_type_ == "multilabel-indicator")
+        if binarizer := self._own_binarizer():
+            return bool(binarizer.y_type_ == "multilabel-indicator")
+        logistic = getattr(self, "out_activation_", None) == "logistic"
+        return logistic and len(self.intercepts_[-1]) > 1
 
     def _is_binary(self) -> bool:
-        return bool(self._binarizer.y_type_ == "binary")
+        return not self._is_multilabel() and len(self.classes_) <= 2
 
-    def _output(self) -> tuple[str, nn.Loss]:
-        if self._is_binary() or self._is_multilabel():
-            return "logistic", nn.BinaryCrossEntropy()
-        return "softmax", nn.CrossEntropy()
+    def _usual_output(self) -> str:
+        return "logistic" if self._is_multilabel() or len(self.classes_) <= 2 else "softmax"
+
+    def _new_loss(self) -> nn.Loss:
+        return nn.CrossEntropy() if self.out_activation_ == "softmax" else nn.BinaryCrossEntropy()
+
+    def _logits(self, X: Any) -> Array:
+        logits = self._raw_outputs(X)
+        if not hasattr(self, "classes_"):
+            raise NotFittedError(f"This {type(self).__name__} has coefs_, but needs classes_ too")
+        outputs, classes = logits.shape[1], len(self.classes_)
+        if outputs != classes and (outputs, classes) != (1, 2):
+            raise ValueError(f"coefs_ gives {outputs} outputs, but classes_ has {classes} classes")
+        return logits
 
     def _decide(self, logits: Array) -> Array:
         """The encoded targets that the logits predict."""
-        return np.asarray(
-            logits.argmax(axis=1) if self.out_activation_ == "softmax" else logits > 0
-        )
+        name = getattr(self, "out_activation_", None) or self._usual_output()
+        if logits.shape[1] == 1 or self._is_multilabel():
+            return logits > 0 if name == "logistic" else self._activate(logits) > 0.5
+        return np.asarray((logits if name == "softmax" else self._activate(logits)).argmax(axis=1))
 
     def _score_outputs(self, outputs: Array, targets: Array, weights: Array | None) -> float:
         right = (self._decide(outputs) == targets).reshape(len(targets), -1).all(axis=1)
@@ -108,27 +135,35 @@ class MLPClassifier(ClassifierMixin, BaseMLP):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Any:
         """The most likely class of each sample, or its row of 0s and 1s for multi-label targets."""
-        decisions = self._decide(self._raw_outputs(X))
+        decisions = self._decide(self._logits(X))
         if self._is_multilabel():
-            return self._binarizer.inverse_transform(decisions)
+            binarizer = self._own_binarizer()
+            return binarizer.inverse_transform(decisions) if binarizer else decisions.astype(int)
         # Clipping covers a model that saw one class.
-        return self.classes_.take(decisions.ravel(), mode="clip")
+        return np.asarray(self.classes_).take(decisions.ravel(), mode="clip")
 
     def predict_proba(self, X: Any) -> Array:
         """The probability of each of `classes_`, a row for each sample."""
-        logits = self._raw_outputs(X)
-        if len(self.classes_) == 2 and self._is_binary():
-            logits = np.hstack([-logits, logits])
-        if self.out_activation_ == "softmax" or len(self.classes_) == 1:
-            fa.softmax(logits, out=logits)
-        else:
-            fa.sigmoid(logits, out=logits)
-        return logits
+        logits = self._logits(X)
+        if len(self.classes_) == 1:
+            return np.ones_like(logits)
+        if logits.shape[1] > 1:
+            return self._activate(logits)
+        if getattr(self, "out_activation_", "logistic") == "logistic":
+            # Unlike 1 − σ(z), σ(−z) keeps the digits of a small probability.
+            return self._activate(np.hstack([-logits, logits]))
+        second = self._activate(logits)
+        return np.hstack([1 - second, second])
 
     def predict_log_proba(self, X: Any) -> Array:
         """The logarithm of `predict_proba`."""
         with np.errstate(divide="ignore"):
             return np.log(self.predict_proba(X))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_binarizer" in state:  # format 1
+            self._label_binarizer = self.__dict__.pop("_binarizer")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

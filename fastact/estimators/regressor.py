@@ -12,7 +12,6 @@ from sklearn.metrics import r2_score
 from sklearn.utils import column_or_1d
 from sklearn.utils.metaestimators import available_if
 
-import fastact as fa
 from fastact import nn
 from fastact.estimators.base import BaseMLP, has_stochastic_solver
 from fastact.nn.layer import Array, Call
@@ -67,22 +66,20 @@ class MLPRegressor(RegressorMixin, BaseMLP, _LossSetting):  # type: ignore[misc]
         targets = (y.astype(np.float64) if y.dtype == object else y).reshape(len(y), -1)
         return targets, targets.shape[1]
 
-    def _output(self) -> tuple[str, nn.Loss]:
+    def _usual_output(self) -> str:
+        return "exp" if self.loss == "poisson" else "identity"
+
+    def _new_loss(self) -> nn.Loss:
         if self.loss == "poisson":
-            return "exp", nn.Poisson()
+            return nn.Poisson()
         # A line search needs the loss that the gradient belongs to.
         summed = self.solver == "lbfgs" or self.n_outputs_ == 1
-        return "identity", nn.SquaredError() if summed else _SquaredErrorPerOutput()
-
-    def _link(self, outputs: Array) -> Array:
-        if self.out_activation_ == "exp":
-            fa.exponential(outputs, out=outputs)
-        return outputs
+        return nn.SquaredError() if summed else _SquaredErrorPerOutput()
 
     def _score_outputs(self, outputs: Array, targets: Array, weights: Array | None) -> float:
-        return float(r2_score(targets, self._link(outputs), sample_weight=weights))
+        return float(r2_score(targets, self._activate(outputs), sample_weight=weights))
 
     def predict(self, X: Any) -> Array:
         """One value for each sample, or a row if there are several targets."""
-        predictions = self._link(self._raw_outputs(X))
-        return predictions.ravel() if self.n_outputs_ == 1 else predictions
+        predictions = self._activate(self._raw_outputs(X))
+        return predictions.ravel() if predictions.shape[1] == 1 else predictions

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Sequence, Sized
+from dataclasses import KW_ONLY, dataclass, fields
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -58,6 +58,10 @@ def _is_count(value: Any) -> bool:
     return isinstance(value, Integral) and int(value) >= 1
 
 
+def _is_listed(value: Any) -> bool:
+    return isinstance(value, Sized) and np.iterable(value)
+
+
 _COUNT: _Rule = ("a positive integer", _is_count)
 _FLAG: _Rule = ("True or False", lambda value: isinstance(value, bool | np.bool))
 _POSITIVE = _number("a positive number", lambda value: 0 < value < math.inf)
@@ -67,8 +71,9 @@ _BELOW_ONE = _number("a number in [0, 1)", lambda value: 0 <= value < 1)
 _RULES: dict[str, _Rule] = {
     "loss": _one_of("squared_error", "poisson"),
     "hidden_layer_sizes": (
-        "positive integers",
-        lambda value: all(map(_is_count, value)) if np.iterable(value) else _is_count(value),
+        "a positive integer, or a tuple or list of them",
+        # An iterator has no length, and would be empty the next time that it is read.
+        lambda value: all(map(_is_count, value)) if _is_listed(value) else _is_count(value),
     ),
     "solver": _one_of("adam", "sgd", "lbfgs"),
     "alpha": _NOT_NEGATIVE,
@@ -95,7 +100,8 @@ _RULES: dict[str, _Rule] = {
 
 
 def check_settings(settings: Settings) -> None:
-    for name, value in vars(settings).items():
+    for field in fields(settings):
+        name, value = field.name, getattr(settings, field.name)
         if name in _RULES and not _RULES[name][1](value):
             raise ValueError(
                 f"The {name!r} parameter of {type(settings).__name__} must be {_RULES[name][0]}, "

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import warnings
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import scipy.optimize
@@ -12,19 +13,32 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import train_test_split
 
 from fastact import nn
+from fastact.estimators.settings import Settings
 from fastact.nn.layer import Array
-
-if TYPE_CHECKING:
-    from fastact.estimators.base import BaseMLP
 
 _AUTO_BATCH_SIZE = 200
 _SMALLEST_ADAPTIVE_RATE = 1e-6
 _ADAPTIVE_DIVISOR = 5
+_FEWEST_TO_VALIDATE = 2
 # The line of the user's code that called `fit`.
 _CALLER = 4
 
 
-def fit_lbfgs(model: BaseMLP, trainer: nn.Trainer, data: nn.Data) -> None:
+class Progress(Settings):
+    """The settings that the solvers read, and the records that they keep."""
+
+    n_iter_: int
+    t_: int
+    loss_: float
+    loss_curve_: list[float]
+    # Each is None when the other stopping rule is in use.
+    best_loss_: Any
+    validation_scores_: Any
+    best_validation_score_: Any
+    _epochs_without_gain: int
+
+
+def fit_lbfgs(model: Progress, trainer: nn.Trainer, data: nn.Data) -> None:
     network = trainer.network
 
     def objective(values: Array) -> tuple[float, Array]:
@@ -61,25 +75,30 @@ def fit_lbfgs(model: BaseMLP, trainer: nn.Trainer, data: nn.Data) -> None:
         )
 
 
-def new_optimizer(model: BaseMLP) -> nn.Optimizer:
+def new_optimizer(model: Progress) -> nn.Optimizer:
     if model.solver == "sgd":
         return nn.SGD(model.learning_rate_init, model.momentum, model.nesterovs_momentum)
     return nn.Adam(model.learning_rate_init, model.beta_1, model.beta_2, model.epsilon)
 
 
 def fit_stochastic(
-    model: BaseMLP,
+    model: Progress,
     trainer: nn.Trainer,
     data: nn.Data,
     random_state: np.random.RandomState,
+    score_rows: Callable[[Array], float],
     *,
     incremental: bool,
+    stratify: bool,
 ) -> None:
-    rows, held_out = _split(model, data, random_state)
+    rows = held_out = np.arange(len(data.targets))
+    if model.early_stopping:
+        rows, held_out = _split(data, model.validation_fraction, random_state, stratify=stratify)
     trainer.batch_size = _AUTO_BATCH_SIZE if model.batch_size == "auto" else int(model.batch_size)
     values = trainer.network.values
     best_values = values.copy() if model.early_stopping else values
-    _prepare_records(model)
+    _prepare_records(model, incremental=incremental)
+    best_loss = model.best_loss_ if incremental else math.inf
     try:
         for _ in range(1 if incremental else model.max_iter):
             if model.shuffle:
@@ -91,8 +110,8 @@ def fit_stochastic(
             if model.verbose:
                 print(f"Iteration {model.n_iter_}, loss = {model.loss_:.8f}")
             if not model.early_stopping:
-                _record_loss(model)
-            elif _record_score(model, model._validation_score(data, held_out)):
+                best_loss = _record_loss(model, best_loss)
+            elif _record_score(model, score_rows(held_out)):
                 best_values[...] = values
             if _schedule_ends(model, trainer.optimizer):
                 break
@@ -105,47 +124,58 @@ def fit_stochastic(
                     stacklevel=_CALLER,
                 )
     except KeyboardInterrupt:
+        if not model.n_iter_:
+            raise
         warnings.warn("Training interrupted by user.", stacklevel=_CALLER)
     values[...] = best_values
 
 
-def _split(model: BaseMLP, data: nn.Data, state: np.random.RandomState) -> tuple[Array, Array]:
-    """The rows that train and those that validate. The data itself is not copied."""
-    rows = np.arange(len(data.targets))
-    if not model.early_stopping:
-        return rows, rows[:0]
-    if math.ceil(model.validation_fraction * len(rows)) < 2:
+def _split(
+    data: nn.Data, fraction: float, state: np.random.RandomState, *, stratify: bool
+) -> tuple[Array, Array]:
+    """Of the rows that have weight, those that train and those that validate."""
+    rows = np.arange(len(data.targets)) if data.weights is None else np.flatnonzero(data.weights)
+    if math.ceil(fraction * len(data.targets)) < _FEWEST_TO_VALIDATE:
         raise ValueError("The validation set is too small: raise validation_fraction or add data")
-    training, held_out = train_test_split(
-        rows,
-        random_state=state,
-        test_size=model.validation_fraction,
-        stratify=data.targets if model._is_binary() else None,
-    )
+    size = max(_FEWEST_TO_VALIDATE, math.ceil(fraction * len(rows)))
+    if size >= len(rows):
+        raise ValueError(
+            f"Early stopping validates on {size} of the {len(rows)} samples that have weight, "
+            "which leaves none to train on"
+        )
+    labels = data.targets[rows] if stratify else None
+    # A class of one sample cannot be on both sides.
+    if labels is not None and 1 in (len(rows) - size, *np.bincount(labels.ravel())):
+        labels = None
+    training, held_out = train_test_split(rows, random_state=state, test_size=size, stratify=labels)
     return training, held_out
 
 
-def _prepare_records(model: BaseMLP) -> None:
-    """Start the records that this fit keeps, unless an earlier warm fit has."""
+def _prepare_records(model: Progress, *, incremental: bool) -> None:
+    """Start the records that are missing. Each `fit` judges afresh, since its data may be new."""
     model.n_iter_ = 0
-    if not hasattr(model, "loss_curve_"):
-        model.loss_curve_ = []
-        model.best_loss_ = model.validation_scores_ = model.best_validation_score_ = None
-    if model.early_stopping and model.validation_scores_ is None:
-        model.validation_scores_, model.best_validation_score_ = [], -np.inf
+    state = vars(model)
+    state.setdefault("loss_curve_", [])
+    for name in ("best_loss_", "validation_scores_", "best_validation_score_"):
+        state.setdefault(name, None)
+    if not incremental or model.best_loss_ is None or "_epochs_without_gain" not in state:
         model._epochs_without_gain = 0
-    if not model.early_stopping and model.best_loss_ is None:
+    if model.early_stopping:
+        model.validation_scores_ = model.validation_scores_ or []
+        model.best_validation_score_ = -np.inf
+    elif model.best_loss_ is None:
         model.best_loss_ = np.inf
-        model._epochs_without_gain = 0
 
 
-def _record_loss(model: BaseMLP) -> None:
-    stalled = model.loss_ > model.best_loss_ - model.tol
+def _record_loss(model: Progress, best_loss: float) -> float:
+    """Return the loss that the next epoch has to beat."""
+    stalled = model.loss_ > best_loss - model.tol
     model._epochs_without_gain = model._epochs_without_gain + 1 if stalled else 0
     model.best_loss_ = min(model.best_loss_, model.loss_)
+    return min(best_loss, model.loss_)
 
 
-def _record_score(model: BaseMLP, score: float) -> bool:
+def _record_score(model: Progress, score: float) -> bool:
     """Return whether the score is the best so far."""
     model.validation_scores_.append(score)
     if model.verbose:
@@ -157,7 +187,7 @@ def _record_score(model: BaseMLP, score: float) -> bool:
     return bool(score > best)
 
 
-def _schedule_ends(model: BaseMLP, optimizer: nn.Optimizer) -> bool:
+def _schedule_ends(model: Progress, optimizer: nn.Optimizer) -> bool:
     """Set the next epoch's learning rate, and return whether to stop instead."""
     schedule = model.learning_rate if model.solver == "sgd" else "constant"
     if schedule == "invscaling":

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import fastact as fa
+from fastact.nn.derivatives import check_derivative
 from fastact.nn.initialization import variance_preserving_gain
 from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape
 
@@ -30,6 +31,7 @@ class UserFunction:
     def __init__(self, pair: Pair):
         self.value, self.derivative = pair
         self.name = getattr(self.value, "__name__", "custom")
+        check_derivative(self.name, self, self.derivative)
 
     def __repr__(self) -> str:
         return f"<{self.name} with its derivative>"
@@ -54,13 +56,33 @@ def is_pair(candidate: object) -> bool:
     )
 
 
+def _check_samples_stay_apart(function: Any, batch_axis: int) -> None:
+    axis = function.defaults.get("axis", 1)
+    if axis is None or batch_axis in (axis if isinstance(axis, tuple) else [axis]):
+        raise ValueError(f"{function!r} would mix the samples of a batch, which lie along axis 0")
+
+
+def check_suits(function: Any, shape: Shape) -> None:
+    """Refuse bound parameters that reach beyond one sample of this shape."""
+    if not isinstance(function, fa.Activation):
+        return
+    _check_samples_stay_apart(function, -1 - len(shape))
+    for name, value in function.defaults.items():
+        if isinstance(value, np.ndarray):
+            sizes = zip(value.shape[::-1], (1, *shape)[::-1], strict=False)
+            if value.ndim > 1 + len(shape) or any(size not in (1, full) for size, full in sizes):
+                raise ValueError(
+                    f"{function.name}'s {name} has shape {value.shape}, "
+                    f"which does not fit one sample of shape {shape}"
+                )
+
+
 def resolve(function: Any) -> Any:
     """The catalogue entry, or its likeness, that a `Function` stands for."""
     if isinstance(function, str | fa.Activation):
         entry = fa.get(function)
-        axis = entry.defaults.get("axis", -1)
-        if entry.name not in _REDUCTIONS and (axis is None or 0 in np.atleast_1d(axis)):
-            raise ValueError(f"{entry!r} would mix the samples of a batch, which lie along axis 0")
+        if entry.name not in _REDUCTIONS:
+            _check_samples_stay_apart(entry, 0)
         return entry
     if isinstance(function, UserFunction):
         return function
@@ -117,6 +139,10 @@ class Fixed(ActivationLayer):
         elementwise = self.function.kind == "elementwise"
         return variance_preserving_gain(self.function) if elementwise else 1.0
 
+    def build(self, setup: Setup) -> Shape:
+        check_suits(self.function, setup.input_shape)
+        return setup.input_shape
+
     def bind(self, buffers: Buffers) -> Calls:
         x, y, dy, dx, _ = buffers
         function = self.function
@@ -153,6 +179,7 @@ class Learnable(ActivationLayer):
         return variance_preserving_gain(self.function)
 
     def build(self, setup: Setup) -> Shape:
+        check_suits(self.function, setup.input_shape)
         shape = setup.input_shape[-1:] if self.per_channel else ()
         self.parameters = {
             name: Parameter(
@@ -233,7 +260,10 @@ class Gated(ActivationLayer):
         return 1.0
 
     def build(self, setup: Setup) -> Shape:
+        check_suits(self.function, setup.input_shape)
         *leading, channels = setup.input_shape
+        if self.function.defaults.get("axis", -1) not in (-1, len(setup.input_shape)):
+            raise ValueError(f"as a layer, {self.name} halves the channels, which are axis -1")
         if channels % 2:
             raise ValueError(f"{self.name} needs an even number of channels, not {channels}")
         return (*leading, channels // 2)

@@ -84,6 +84,15 @@ def _usual_layer(activation: Function) -> ActivationLayer:
     return Fixed(function)
 
 
+def one_each(activation: Any, count: int) -> Sequence[ActivationLike]:
+    """An activation for each of `count` hidden layers, from one for all or a list of them."""
+    if is_pair(activation) or not isinstance(activation, list | tuple):
+        return [activation] * count
+    if len(activation) != count:
+        raise ValueError(f"got {len(activation)} activations for {count} hidden layers")
+    return list(activation)
+
+
 def mlp_layers(
     hidden: Sequence[int],
     outputs: int,
@@ -95,12 +104,11 @@ def mlp_layers(
 
     `activation` is one for all the hidden layers, or a list with one for each.
     """
-    one_each = isinstance(activation, list | tuple) and not is_pair(activation)
-    activations: Any = activation if one_each else [activation] * len(hidden)
-    if len(activations) != len(hidden):
-        raise ValueError(f"got {len(activations)} activations for {len(hidden)} hidden layers")
+    hidden = list(hidden)
     layers: list[Layer] = []
-    for width, layer in zip(hidden, map(activation_layer, activations), strict=True):
+    for width, layer in zip(
+        hidden, map(activation_layer, one_each(activation, len(hidden))), strict=True
+    ):
         units = positive_integer("a layer's width", width) * layer.inputs_per_output
         layers += [Dense(units, init=init), layer]
     return [*layers, Dense(outputs, init=init)]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from fastact.nn.layer import Array
 
-
-def all_finite(array: Array) -> bool:
+def all_finite(array: NDArray[Any]) -> bool:
     """`np.isfinite(array).all()` with no temporary of the array's size."""
     if array.dtype.kind != "f" or not array.size:
         return True
@@ -29,3 +29,23 @@ def positive_integer(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < 1:
         raise ValueError(f"{name} must be a positive integer, not {value!r}")
     return int(value)
+
+
+def largest_finite(array: NDArray[Any]) -> float:
+    return float(np.finfo(array.dtype).max)
+
+
+def load_into(target: NDArray[Any], source: ArrayLike, name: str, *, finite: bool) -> None:
+    """Copy an array of the same shape, or one number, into `target`. A refusal changes nothing."""
+    if source is target:
+        return
+    array = np.asarray(source)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must be real numbers, not {array.dtype}")
+    if array.shape not in (target.shape, ()):
+        raise ValueError(f"{name} must have shape {target.shape}, not {array.shape}")
+    with np.errstate(over="ignore"):
+        array = array.astype(target.dtype, copy=False)
+    if finite and not all_finite(array):
+        raise ValueError(f"{name} must be finite in {target.dtype}")
+    target[...] = array

@@ -32,8 +32,8 @@ def variance_preserving_gain(function: Callable[[Array], ArrayLike]) -> float:
     "Self-Normalizing Neural Networks").
     """
     z = np.linspace(-8, 8, 1600)
-    # As a column, z broadcasts against a parameter that has a value for each channel.
-    squares = np.square(function(z[:, np.newaxis])).mean(axis=1)
+    # On an axis of its own, z broadcasts against any parameter that fits a batch of images.
+    squares = np.square(function(z.reshape(-1, 1, 1, 1, 1))).reshape(len(z), -1).mean(axis=1)
     mean_square = float(np.average(squares, weights=np.exp(-z * z / 2)))
     if not math.isfinite(mean_square):
         raise ValueError("an activation must be finite between -8 and 8")

@@ -6,6 +6,7 @@ it allocates nothing and spends almost no time in Python.
 
 from __future__ import annotations
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,6 +14,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from fastact.nn.checks import load_into
 
 Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
@@ -22,14 +25,38 @@ Call: TypeAlias = Callable[[], object]
 class Parameter:
     """A learned array. In a network, `value` and `gradient` are views of its two flat vectors.
 
-    `decays` puts it under the L2 penalty. Training keeps it at or above `minimum`.
+    Assigning to either then copies the numbers in. `decays` puts the array under the L2 penalty.
+    Training keeps it at or above `minimum`.
     """
 
+    value: Array
+    gradient: Array
+    decays: bool
+    minimum: float | None
+    #: The flat vector that `value` is a view of, once a network has taken the parameter.
+    home: Array | None = None
+
     def __init__(self, initial: ArrayLike, *, decays: bool = False, minimum: float | None = None):
-        self.value: Array = np.asarray(initial)
-        self.gradient: Array = np.zeros(self.value.shape)
-        self.decays = decays
-        self.minimum = minimum
+        value = np.asarray(initial)
+        vars(self).update(
+            value=value, gradient=np.empty(value.shape), decays=decays, minimum=minimum
+        )
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if self.home is not None and name in ("value", "gradient"):
+            load_into(getattr(self, name), value, f"a parameter's {name}", finite=name == "value")
+        else:
+            super().__setattr__(name, value)
+
+    def move_into(self, values: Array, gradients: Array, start: int) -> None:
+        """Become views of these flat vectors, from `start` on."""
+        shape, part = np.shape(self.value), slice(start, start + np.size(self.value))
+        value, gradient = values[part].reshape(shape), gradients[part].reshape(shape)
+        value[...] = self.value
+        vars(self).update(value=value, gradient=gradient, home=values)
+
+    def __copy__(self) -> Parameter:
+        return copy.deepcopy(self)
 
     def __reduce__(self) -> tuple[Callable[[Array], Parameter], tuple[Array]]:
         return partial(Parameter, decays=self.decays, minimum=self.minimum), (self.value,)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import sys
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from fastact.nn.builders import ActivationLike, activation_layer
-from fastact.nn.checks import positive_integer
+from fastact.nn.checks import load_into, positive_integer
 from fastact.nn.dense import BorrowedRows, Dense
 from fastact.nn.layer import Array, Buffers, Call, Calls, Layer, Parameter, Setup, Shape
 from fastact.nn.memory import aligned_empty
@@ -29,76 +30,15 @@ def is_sparse(data: object) -> bool:
     return sparse is not None and bool(sparse.issparse(data))
 
 
-class Network:
-    """Layers applied in order. Anything in `layers` that is not a layer names an activation.
+class Chain:
+    """Built layers applied in order, wherever their parameters lie. It can only predict."""
 
-    `input_shape` is that of one sample, channels last. `values` holds every parameter and
-    `gradients` every gradient; the first `decaying` entries are those under the L2 penalty.
-    """
-
-    def __init__(
-        self,
-        layers: Sequence[Layer | ActivationLike],
-        input_shape: int | Shape,
-        *,
-        dtype: DTypeLike = np.float32,
-        seed: int | np.random.Generator | None = None,
-    ):
-        self.dtype = np.dtype(dtype)
-        if self.dtype not in (np.float32, np.float64):
-            raise ValueError(f"a network computes in float32 or float64, not {self.dtype}")
-        if not layers:
-            raise ValueError("a network needs at least one layer")
-        self.layers = [it if isinstance(it, Layer) else activation_layer(it) for it in layers]
-        sizes = input_shape if isinstance(input_shape, Sequence) else (input_shape,)
+    def __init__(self, layers: list[Layer], shapes: list[Shape], dtype: DTypeLike):
+        self.layers = layers
         #: Of one sample: the input, then each layer's output.
-        self.shapes = [tuple(positive_integer("an input size", size) for size in sizes)]
-        self._build(np.random.default_rng(seed))
-        self._link()
-
-    def _build(self, rng: np.random.Generator) -> None:
-        gains = [layer.gain() for layer in self.layers]
-        for index, layer in enumerate(self.layers):
-            if hasattr(layer, "parameters"):
-                raise ValueError(f"{layer!r} is already part of a network; make a new one")
-            layer.parameters = {}
-            gain = next((gain for gain in gains[index + 1 :] if gain is not None), 1.0)
-            self.shapes.append(layer.build(Setup(self.shapes[-1], rng, gain)))
-
-    def _link(self) -> None:
-        """Make every parameter a view of the flat vectors."""
-        parameters = self.parameters
-        sizes = [parameter.value.size for parameter in parameters]
-        self.values, self.gradients = (aligned_empty((sum(sizes),), self.dtype) for _ in range(2))
-        self.gradients.fill(0)
-        self.decaying = sum(parameter.value.size for parameter in parameters if parameter.decays)
-        for parameter, size, stop in zip(parameters, sizes, accumulate(sizes), strict=True):
-            value = self.values[stop - size : stop].reshape(parameter.value.shape)
-            value[...] = parameter.value
-            parameter.value = value
-            parameter.gradient = self.gradients[stop - size : stop].reshape(value.shape)
-        #: Calls that bring each parameter back within its bound after a step.
-        self.constraints: list[Call] = [
-            partial(np.maximum, parameter.value, parameter.minimum, out=parameter.value)
-            for parameter in parameters
-            if parameter.minimum is not None
-        ]
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"dtype": self.dtype, "layers": self.layers, "shapes": self.shapes}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._link()
-
-    def __repr__(self) -> str:
-        return f"Network({self.layers}, input_shape={self.shapes[0]})"
-
-    @property
-    def parameters(self) -> list[Parameter]:
-        """In their order in `values`."""
-        every = [parameter for layer in self.layers for parameter in layer.parameters.values()]
-        return sorted(every, key=lambda parameter: not parameter.decays)
+        self.shapes = shapes
+        self.dtype = np.dtype(dtype)
+        self._size = sum(it.value.size for layer in layers for it in layer.parameters.values())
 
     def check_inputs(self, inputs: Any) -> Any:
         """`inputs` as an array or CSR matrix of real samples, in its own dtype."""
@@ -114,7 +54,7 @@ class Network:
         """Slices over `samples` rows like those of `inputs`, short enough to bound the memory."""
         widest = max(map(math.prod, self.shapes[1:] if is_sparse(inputs) else self.shapes))
         # BLAS repacks the weights for each product, so large ones need longer batches.
-        rows = max(_MIN_INFERENCE_ROWS, max(_INFERENCE_VALUES, 4 * self.values.size) // widest)
+        rows = max(_MIN_INFERENCE_ROWS, max(_INFERENCE_VALUES, 4 * self._size) // widest)
         return [slice(start, min(start + rows, samples)) for start in range(0, samples, rows)]
 
     def predict(self, inputs: Any) -> Array:
@@ -136,6 +76,111 @@ class Network:
         return result
 
 
+def _own_state(chain: Chain) -> dict[str, Any]:
+    """All but what linking the parameters works out again."""
+    derived = ("values", "gradients", "decaying", "constraints", "_size")
+    return {name: value for name, value in vars(chain).items() if name not in derived}
+
+
+class Network(Chain):
+    """Layers applied in order. Anything in `layers` that is not a layer names an activation.
+
+    `input_shape` is that of one sample, channels last. `values` holds every parameter and
+    `gradients` every gradient; the first `decaying` entries are those under the L2 penalty.
+    Assigning to either copies the numbers in. A copy of a network shares nothing with it.
+    """
+
+    values: Array
+    gradients: Array
+
+    def __init__(
+        self,
+        layers: Sequence[Layer | ActivationLike],
+        input_shape: int | Shape,
+        *,
+        dtype: DTypeLike = np.float32,
+        seed: int | np.random.Generator | None = None,
+    ):
+        self.dtype = np.dtype(dtype)
+        if self.dtype not in (np.float32, np.float64):
+            raise ValueError(f"a network computes in float32 or float64, not {self.dtype}")
+        self.layers = [it if isinstance(it, Layer) else activation_layer(it) for it in layers]
+        if not self.layers:
+            raise ValueError("a network needs at least one layer")
+        sizes = input_shape if isinstance(input_shape, Sequence) else (input_shape,)
+        self.shapes = [tuple(positive_integer("an input size", size) for size in sizes)]
+        self._build(np.random.default_rng(seed))
+        self._link()
+
+    def _build(self, rng: np.random.Generator) -> None:
+        gains = [layer.gain() for layer in self.layers]
+        for index, layer in enumerate(self.layers):
+            if hasattr(layer, "parameters"):
+                raise ValueError(f"{layer!r} is already part of a network; make a new one")
+            layer.parameters = {}
+            gain = next((gain for gain in gains[index + 1 :] if gain is not None), 1.0)
+            self.shapes.append(layer.build(Setup(self.shapes[-1], rng, gain)))
+
+    def _link(self) -> None:
+        """Make every parameter a view of the flat vectors."""
+        parameters = self.parameters
+        *starts, self._size = accumulate((it.value.size for it in parameters), initial=0)
+        self.values, self.gradients = (aligned_empty((self._size,), self.dtype) for _ in range(2))
+        self.gradients.fill(0)
+        self.decaying = sum(parameter.value.size for parameter in parameters if parameter.decays)
+        for parameter, start in zip(parameters, starts, strict=True):
+            parameter.move_into(self.values, self.gradients, start)
+        #: Calls that bring each parameter back within its bound after a step.
+        self.constraints: list[Call] = [
+            partial(np.maximum, parameter.value, parameter.minimum, out=parameter.value)
+            for parameter in parameters
+            if parameter.minimum is not None
+        ]
+
+    @classmethod
+    def copy_of(cls, chain: Chain) -> Self:
+        """A network with copies of these layers and their parameters."""
+        network = cls.__new__(cls)
+        network.__setstate__(copy.deepcopy(_own_state(chain)))
+        return network
+
+    def __copy__(self) -> Self:
+        # Layers can be views of one network's vectors only, so they cannot be shared.
+        return self.copy_of(self)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("values", "gradients") and name in vars(self):
+            load_into(getattr(self, name), value, f"a network's {name}", finite=name == "values")
+        else:
+            super().__setattr__(name, value)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return _own_state(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._link()
+
+    def __repr__(self) -> str:
+        return f"Network({self.layers}, input_shape={self.shapes[0]})"
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        """In their order in `values`."""
+        every = [parameter for layer in self.layers for parameter in layer.parameters.values()]
+        return sorted(every, key=lambda parameter: not parameter.decays)
+
+    def check_linked(self) -> None:
+        """Refuse a layer or parameter that was swapped in, since training would never move it."""
+        for layer in self.layers:
+            parameters = getattr(layer, "parameters", None)
+            if parameters is None or any(it.home is not self.values for it in parameters.values()):
+                raise ValueError(
+                    f"{layer!r} or a parameter of it was put in after the network was made. "
+                    "Assign to the parameter's value instead, or make a new network"
+                )
+
+
 class Workspace:
     """A network's buffers for one batch size, and its layers' calls on them.
 
@@ -148,7 +193,7 @@ class Workspace:
 
     def __init__(
         self,
-        network: Network,
+        network: Chain,
         rows: int,
         *,
         training: bool = False,

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from fastact._core import Form
+from fastact.nn.checks import largest_finite
 from fastact.nn.layer import Array, Call
 from fastact.nn.memory import aligned_copy
 
@@ -21,6 +22,10 @@ def _fraction(name: str, value: float) -> float:
     if not 0 <= value <= 1:
         raise ValueError(f"{name} must be from 0 to 1, not {value!r}")
     return float(value)
+
+
+def _out_of_range(name: str, value: float, values: Array) -> ValueError:
+    return ValueError(f"{name} must be positive and small enough for {values.dtype}, not {value!r}")
 
 
 class Optimizer(ABC):
@@ -63,10 +68,15 @@ class SGD(Optimizer):
     def bind(self, values: Array, gradients: Array) -> Call:
         (velocity,) = self._moments_for(values, 1)
         kernel = _nesterov_step if self.nesterov else _momentum_step
+        momentum, largest = _fraction("momentum", self.momentum), largest_finite(values)
         out = (values, velocity)
-        return lambda: kernel(
-            values, gradients, velocity, self.learning_rate, self.momentum, out=out
-        )
+
+        def step() -> None:
+            if not 0 <= (rate := self.learning_rate) <= largest:
+                raise _out_of_range("the learning rate", rate, values)
+            kernel(values, gradients, velocity, rate, momentum, out=out)
+
+        return step
 
 
 class Adam(Optimizer):
@@ -83,24 +93,36 @@ class Adam(Optimizer):
         epsilon: float = 1e-8,
     ):
         super().__init__(learning_rate)
-        if not (0 <= beta1 < 1 and 0 <= beta2 < 1):
-            raise ValueError(f"beta1 and beta2 must be in [0, 1), not {beta1!r} and {beta2!r}")
-        if not epsilon > 0:
-            raise ValueError(f"epsilon must be positive, not {epsilon!r}")
         self.beta1, self.beta2, self.epsilon = float(beta1), float(beta2), float(epsilon)
+        self._check()
+
+    def _check(self) -> None:
+        if not (0 <= self.beta1 < 1 and 0 <= self.beta2 < 1):
+            raise ValueError(
+                f"beta1 and beta2 must be in [0, 1), not {self.beta1!r} and {self.beta2!r}"
+            )
+        if not self.epsilon > 0:
+            raise ValueError(f"epsilon must be positive, not {self.epsilon!r}")
 
     def reset(self) -> None:
         super().reset()
         self.steps = 0
 
     def bind(self, values: Array, gradients: Array) -> Call:
-        mean, square = self._moments_for(values, 2)
+        self._check()
         beta1, beta2, epsilon = self.beta1, self.beta2, self.epsilon
+        if epsilon > (largest := largest_finite(values)):
+            raise _out_of_range("epsilon", epsilon, values)
+        mean, square = self._moments_for(values, 2)
+        share, root = 1 - beta1, math.sqrt(1 - beta2)
         out = (values, mean, square)
 
         def step() -> None:
-            self.steps = steps = self.steps + 1
+            steps = self.steps + 1
             size = self.learning_rate * math.sqrt(1 - beta2**steps) / (1 - beta1**steps)
-            _adam_step(values, gradients, mean, square, size, beta1, beta2, epsilon, out=out)
+            if not 0 <= size <= largest:
+                raise _out_of_range("the learning rate", self.learning_rate, values)
+            self.steps = steps
+            _adam_step(values, gradients, mean, square, size, share, root, epsilon, out=out)
 
         return step

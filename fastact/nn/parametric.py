@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fastact.nn.activations import ActivationLayer, Function, resolve
+from fastact.nn.activations import ActivationLayer, Function, check_suits, resolve
 from fastact.nn.initialization import variance_preserving_gain
 from fastact.nn.layer import Array, Buffers, Calls, Parameter, Setup, Shape
 
@@ -70,6 +70,8 @@ class Combined(ActivationLayer):
         return variance_preserving_gain(lambda z: sum(f(z) for f in self.functions) / count)
 
     def build(self, setup: Setup) -> Shape:
+        for function in self.functions:
+            check_suits(function, setup.input_shape)
         shape = setup.input_shape[-1:] if self.per_channel else ()
         count = len(self.functions)
         self.parameters = {

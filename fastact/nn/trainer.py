@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from fastact._core import Form
 from fastact.nn._steps import copy_rows, weigh
-from fastact.nn.checks import all_finite, positive_integer
+from fastact.nn.checks import all_finite, largest_finite, positive_integer
 from fastact.nn.layer import Array, Call
 from fastact.nn.losses import Loss
 from fastact.nn.network import Network, Workspace, is_sparse
@@ -21,6 +21,11 @@ from fastact.nn.optimizers import Adam, Optimizer
 Hook: TypeAlias = Callable[["Batch"], object]
 
 _CACHED_BATCHES = 6
+# Sums and reciprocals of sample weights must stay finite.
+_WEIGHT_LIMIT = 1e100
+_NEGLIGIBLE_WEIGHT = 1e-300
+# A learned parameter beyond this has diverged, whatever its activation says about it.
+_RUNAWAY = 1e15
 _weight_decay = Form("weight_decay")
 
 
@@ -47,6 +52,8 @@ class Batch(Workspace):
 
     def __init__(self, network: Network, loss: Loss, rows: int, *, training: bool, sparse: bool):
         super().__init__(network, rows, training=training, borrow=sparse)
+        #: What the calls are bound to.
+        self.sources = [network, loss, *network.layers]
         self.inputs = self.outputs[0]
         self.targets = loss.target_buffer(self.outputs[-1])
         self.losses = np.empty(rows, network.dtype)
@@ -66,6 +73,25 @@ class Batch(Workspace):
 def _run(calls: list[Call]) -> None:
     for call in calls:
         call()
+
+
+def _checked_weights(sample_weight: ArrayLike, samples: int) -> Array:
+    weights = np.array(sample_weight, np.float64)
+    if weights.ndim == 0:
+        weights = np.full(samples, weights)
+    if weights.shape != (samples,):
+        raise ValueError(f"sample_weight must have shape {(samples,)}, not {weights.shape}")
+    if not 0 <= weights.min() <= (largest := weights.max()) < math.inf:
+        raise ValueError("sample weights must be finite and not negative")
+    if not largest:
+        raise ValueError("the sample weights are all zero")
+    if not 1 / _WEIGHT_LIMIT <= largest <= _WEIGHT_LIMIT:
+        raise ValueError(
+            f"the largest sample weight must be from {1 / _WEIGHT_LIMIT:g} to {_WEIGHT_LIMIT:g}, "
+            f"not {largest:g}: divide the weights by it"
+        )
+    weights[weights < _NEGLIGIBLE_WEIGHT] = 0
+    return weights
 
 
 class Trainer:
@@ -100,7 +126,8 @@ class Trainer:
 
     def _batch(self, rows: int, *, training: bool, sparse: bool) -> Batch:
         key = (rows, training, sparse)
-        if key not in self._batches:
+        sources = [self.network, self.loss, *self.network.layers]
+        if key not in self._batches or self._batches[key].sources != sources:
             if len(self._batches) == _CACHED_BATCHES:
                 self._batches.clear()
             self._batches[key] = Batch(
@@ -110,25 +137,14 @@ class Trainer:
 
     def check(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Data:
         """Validate samples once, for any number of calls of `run_epoch`."""
+        self.network.check_linked()
         inputs = self.network.check_inputs(X)
         targets = self.loss.check_targets(y, self.network.shapes[-1])
         if len(targets) != inputs.shape[0] or not len(targets):
             raise ValueError(f"got {inputs.shape[0]} samples and {len(targets)} targets")
         if not all_finite(inputs.data if is_sparse(inputs) else inputs):
             raise ValueError("the inputs contain NaN or infinity")
-        if sample_weight is None:
-            return Data(inputs, targets, None)
-        weights = np.array(sample_weight, np.float64)
-        if weights.ndim == 0:
-            weights = np.full(len(targets), weights)
-        if weights.shape != (len(targets),):
-            raise ValueError(
-                f"sample_weight must have shape {(len(targets),)}, not {weights.shape}"
-            )
-        if not 0 <= weights.min() <= weights.max() < math.inf:
-            raise ValueError("sample weights must be finite and not negative")
-        if not weights.any():
-            raise ValueError("the sample weights are all zero")
+        weights = None if sample_weight is None else _checked_weights(sample_weight, len(targets))
         return Data(inputs, targets, weights)
 
     def fit(
@@ -157,8 +173,13 @@ class Trainer:
             order = self.rng.permutation(len(data.targets))
         values = self.network.values
         start_values = values.copy()
-        with np.errstate(all="ignore"):
-            loss = self._take_steps(data, np.asarray(order), before_step, after_step)
+        try:
+            with np.errstate(all="ignore"):
+                loss = self._take_steps(data, np.asarray(order), before_step, after_step)
+        except ValueError:
+            if np.abs(values).max(initial=0) < _RUNAWAY:
+                raise
+            loss = math.nan
         if not (math.isfinite(loss) and np.isfinite(values).all()):
             values[...] = start_values
             self.optimizer.reset()
@@ -215,9 +236,14 @@ class Trainer:
         if not (l2 and decaying):
             return None
         weights, gradients = self.network.values[:decaying], self.network.gradients[:decaying]
+        largest = largest_finite(weights)
 
         def penalize(total_weight: float) -> float:
-            rate = l2 / total_weight
+            if not 0 <= (rate := l2 / total_weight) <= largest:
+                raise ValueError(
+                    f"an L2 penalty of {l2:g} on samples of total weight {total_weight:g} "
+                    f"is out of range for {weights.dtype}"
+                )
             _weight_decay(gradients, weights, rate, out=gradients)
             return rate / 2 * float(weights.dot(weights))
 

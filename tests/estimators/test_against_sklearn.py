@@ -73,6 +73,7 @@ def test_signature(name):
         {"activation": "logistic", "alpha": 0.5, "shuffle": False, "batch_size": "auto"},
         {"activation": "identity", "hidden_layer_sizes": 4, "beta_1": 0.5, "epsilon": 1e-3},
         {"hidden_layer_sizes": ()},
+        {"hidden_layer_sizes": (), "activation": "logistic"},
         {"solver": "sgd", "learning_rate": "invscaling", "power_t": 0.2, "activation": "tanh"},
         {"solver": "sgd", "nesterovs_momentum": False, "momentum": 0.5},
         {"solver": "sgd", "learning_rate": "adaptive", "tol": 1,

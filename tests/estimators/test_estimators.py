@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.datasets import make_moons
+from sklearn.ensemble import BaggingClassifier
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -131,7 +132,7 @@ def test_a_warm_start_may_change_solver_and_stopping_but_not_layers():
         model.set_params(solver="sgd", early_stopping=early_stopping).fit(X, Y)
     assert model.score(X, Y) > 0.97
     with pytest.raises(ValueError, match="warm_start=False"):
-        model.set_params(activation="tanh").fit(X, Y)
+        model.set_params(hidden_layer_sizes=(12, 20)).fit(X, Y)
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
@@ -180,6 +181,7 @@ def test_sparse_inputs_are_never_made_dense():
     "options",
     [
         {"hidden_layer_sizes": (4, 0)},
+        {"hidden_layer_sizes": map(int, "88")},
         {"solver": "newton"},
         {"alpha": -1},
         {"batch_size": 0},
@@ -188,7 +190,7 @@ def test_sparse_inputs_are_never_made_dense():
         {"shuffle": "no"},
         {"loss": "huber"},
     ],
-    ids=str,
+    ids=lambda options: next(iter(options)),
 )
 def test_bad_settings_are_named(options):
     with pytest.raises(ValueError, match=f"'{next(iter(options))}' parameter of MLPRegressor"):
@@ -229,3 +231,57 @@ def test_outputs_that_overflow_are_an_error_and_not_a_class(activation, far):
 def test_no_validation_fraction_is_named():
     with pytest.raises(ValueError, match="raise validation_fraction"):
         classifier(early_stopping=True, validation_fraction=0).fit(X, Y)
+
+
+def test_early_stopping_validates_on_rows_that_have_weight():
+    member = classifier(early_stopping=True, max_iter=30, n_iter_no_change=30)
+    bag = BaggingClassifier(member, max_samples=0.2, random_state=0).fit(X[:120], Y[:120])
+    assert bag.score(X[120:], Y[120:]) > 0.75
+
+
+def test_rows_without_weight_do_not_count_in_early_stopping():
+    weights = np.arange(200) % 2
+    weighted = classifier(early_stopping=True).fit(X, Y, weights)
+    alone = classifier(early_stopping=True).fit(X[1::2], Y[1::2])
+    np.testing.assert_allclose(weighted.predict_proba(X), alone.predict_proba(X))
+
+
+@pytest.mark.parametrize("solver", ["adam", "sgd", "lbfgs"])
+def test_huge_sample_weights_act_as_ones_or_are_refused(solver):
+    inputs, options = X.astype(np.float32), {"solver": solver, "max_iter": 3, "alpha": 0}
+    expected = classifier(**options).fit(inputs, Y).loss_
+    for weight in (1e-99, 1e99):
+        model = classifier(**options).fit(inputs, Y, np.full(200, weight))
+        assert model.loss_ == pytest.approx(expected, rel=1e-5)
+    for weight in (1e-320, 1e307):
+        with pytest.raises(ValueError, match="largest sample weight"):
+            classifier(**options).fit(inputs, Y, np.full(200, weight))
+
+
+@pytest.mark.parametrize("solver", ["adam", "sgd", "lbfgs"])
+@pytest.mark.parametrize("activation", ["relu", "prelu", "learnable_softplus", "relu+tanh"])
+@pytest.mark.parametrize(
+    ("options", "scale"),
+    [
+        ({"learning_rate_init": 1e300}, 1),
+        ({"learning_rate_init": 1e37, "batch_size": 8}, 1),
+        ({"alpha": 1e300}, 1),
+        ({"epsilon": 1e300}, 1),
+        ({"batch_size": 8}, 1e30),
+    ],
+    ids=str,
+)
+def test_no_kernel_speaks_to_the_user(solver, activation, options, scale):
+    model = MLPRegressor("squared_error", 4, activation, solver=solver, max_iter=2, random_state=0)
+    try:
+        model.set_params(**options).fit(np.float32(scale * X), scale * Y)
+        outcome = "a model" if np.isfinite(model.predict(X)).all() else "NaN"
+    except ValueError as error:
+        outcome = str(error)
+    causes = ("training diverged", "the learning rate", "an L2 penalty", "epsilon must")
+    assert outcome.startswith(("a model", *causes))
+
+
+def test_a_missing_label_among_words_is_no_class():
+    with pytest.raises(ValueError, match="contains NaN"):
+        classifier().fit(X[:3], ["ash", "elm", np.nan])

@@ -96,8 +96,10 @@ def test_rrelu_samples_in_training_and_takes_the_mean_after():
 def test_the_oracle_itself():
     x = np.array([1.0, 2.0])
     np.testing.assert_allclose(numerical_gradient(lambda: np.sum(x**3), x), [3, 12])
+    layer = nn.Fixed((np.sin, np.cos))
+    layer.function.derivative = np.sin
     with pytest.raises(AssertionError):
-        assert_gradients([nn.Dense(2), (np.sin, np.sin)])
+        assert_gradients([nn.Dense(2), layer])
 
 
 @pytest.mark.parametrize(
@@ -155,3 +157,57 @@ def test_bad_activations(make, error, message):
 def test_no_layer_mixes_the_samples_of_a_batch(function, axis):
     with pytest.raises(ValueError, match="mix the samples"):
         nn.activation_layer(function.with_params(axis=axis))
+
+
+@pytest.mark.parametrize(
+    ("function", "input_shape", "message"),
+    [
+        (fa.softmax.with_params(axis=-2), 2, "mix the samples"),
+        (fa.log_softmax.with_params(axis=(-1, -3)), (4, 2), "mix the samples"),
+        (fa.glu.with_params(axis=-2), 2, "mix the samples"),
+        (fa.glu.with_params(axis=1), (4, 2), "halves the channels"),
+        (fa.softmax.with_params(mask=np.ones((5, 4), bool)), 2, "one sample"),
+        (fa.elu.with_params(np.ones((32, 1))), 2, "one sample"),
+        (nn.Parametric(fa.elu.with_params(np.ones(3))), 2, "one sample"),
+    ],
+)
+def test_bound_parameters_stay_within_one_sample(function, input_shape, message):
+    with pytest.raises(ValueError, match=message):
+        nn.Network([nn.Dense(4), function], input_shape)
+
+
+def test_an_axis_within_the_sample_is_allowed():
+    assert_gradients([nn.Dense(3), fa.softmax.with_params(axis=-2), nn.Dense(2)], (4, 2))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (np.sin, np.sin),
+        (np.tanh, lambda y: 1 - y * y),
+        (np.sin, lambda x: 1.05 * np.cos(x)),
+        (lambda x: 1e-6 * np.sin(x), lambda x: 0 * x),
+        (lambda x: np.maximum(x, 0.01 * x), lambda x: x > 0),
+        (lambda x: np.tanh(x, out=x), lambda x: 1 - np.tanh(x) ** 2),
+        (np.sin, lambda x: np.nan * x),
+    ],
+)
+def test_a_wrong_derivative_is_refused(pair):
+    with pytest.raises(ValueError, match="but the slope there is"):
+        nn.activation_layer(pair)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *((f, f.derivative) for f in fa.catalog.values() if f.kind == "elementwise"),
+        (lambda x: np.sin(30 * x), lambda x: 30 * np.cos(30 * x)),
+        (lambda x: np.tanh(x.astype(np.float32)), lambda x: 1 - np.tanh(x) ** 2),
+        (lambda x: 2 * x, lambda x: 2),
+        (np.cbrt, lambda x: np.cbrt(x) ** -2 / 3),
+    ],
+)
+def test_a_right_derivative_is_accepted(pair):
+    np.testing.assert_array_equal(
+        nn.activation_layer(pair).curve([0.5]), pair[0](np.array([[0.5]]))
+    )

@@ -86,3 +86,73 @@ def test_needs_numpy_alone():
 def test_bad_networks(make, error, message):
     with pytest.raises(error, match=message):
         make()
+
+
+def small_problem():
+    X = np.random.default_rng(0).normal(size=(40, 3))
+    network = nn.Network(nn.mlp_layers([8], 1, "prelu"), 3, seed=0)
+    return nn.Trainer(network, nn.SquaredError(), nn.SGD(0.02), seed=0), X, X[:, 0]
+
+
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_assigned_values_are_loaded_and_train_on(one_by_one):
+    trainer, X, y = small_problem()
+    network = trainer.network
+    saved, each = network.values.copy(), [it.value.tolist() for it in network.parameters]
+    untrained = trainer.evaluate(X, y)
+    trainer.fit(X, y, 10)
+    if one_by_one:
+        for parameter, value in zip(network.parameters, each, strict=True):
+            parameter.value = value
+    else:
+        network.values = saved
+    assert trainer.evaluate(X, y) == untrained
+    trainer.fit(X, y, 10)
+    assert trainer.evaluate(X, y) < untrained / 5
+    assert not np.array_equal(saved, network.values)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"), [(np.ones(3), "shape"), (1e300, "finite in float32"), (1j, "real")]
+)
+def test_values_that_do_not_fit_change_nothing(values, message):
+    network = small_problem()[0].network
+    before = network.values.copy()
+    for target, name in ((network, "values"), (network.parameters[0], "value")):
+        with pytest.raises((TypeError, ValueError), match=message):
+            setattr(target, name, values)
+    np.testing.assert_array_equal(network.values, before)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_network_and_its_copy_learn_apart(duplicate):
+    trainer, X, y = small_problem()
+    original, twin = trainer.network, duplicate(trainer.network)
+    expected, untrained = twin.predict(X), trainer.evaluate(X, y)
+    trainer.fit(X, y, 10)
+    assert trainer.evaluate(X, y) < untrained / 5
+    np.testing.assert_array_equal(twin.predict(X), expected)
+    expected, trainer.network = original.predict(X), twin
+    assert trainer.evaluate(X, y) == untrained
+    trainer.fit(X, y, 10)
+    assert trainer.evaluate(X, y) < untrained / 5
+    np.testing.assert_array_equal(original.predict(X), expected)
+
+
+def test_a_shallow_copy_of_a_trainer_trains_as_the_original_would():
+    (trainer, X, y), (reference, _, _) = small_problem(), small_problem()
+    for each in (trainer, reference):
+        each.optimizer = nn.Adam()
+        each.fit(X, y, 1)
+    twin = copy.copy(trainer)
+    twin.optimizer = copy.copy(trainer.optimizer)
+    assert twin.fit(X, y, 2) == reference.fit(X, y, 2)
+    assert twin.network is trainer.network
+    assert not np.array_equal(twin.optimizer._moments, trainer.optimizer._moments)
+
+
+def test_a_parameter_that_training_would_never_move_is_refused():
+    trainer, X, y = small_problem()
+    trainer.network.layers[0].parameters["bias"] = nn.Parameter(np.ones(8, np.float32))
+    with pytest.raises(ValueError, match="Assign to the parameter's value"):
+        trainer.fit(X, y, 1)

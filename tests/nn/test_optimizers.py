@@ -59,3 +59,56 @@ def test_one_optimizer_cannot_serve_two_networks():
     optimizer.bind(np.zeros(3), np.zeros(3))
     with pytest.raises(ValueError, match="another network"):
         optimizer.bind(np.zeros(4), np.zeros(4))
+
+
+@pytest.mark.parametrize("betas", [(0.9, 1 - 1e-8), (1 - 1e-8, 0.999), (1 - 1e-12, 1 - 1e-12)])
+def test_a_beta_that_rounds_to_one_steps_as_in_float64(betas):
+    history = np.random.default_rng(0).normal(1, 1, (50, 20))
+    single, double = np.zeros(20, np.float32), np.zeros(20)
+    for values in (single, double):
+        optimizer = nn.Adam(0.01, *betas)
+        for gradient in history:
+            optimizer.bind(values, gradient.astype(values.dtype))()
+    assert double.max() < -0.1
+    np.testing.assert_allclose(single, double, rtol=1e-4)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("make", [lambda: nn.Adam(0.1, 0.5, 0.5), lambda: nn.SGD(0.1, 0.5, True)])
+def test_moments_reach_zero_without_being_subnormal(make, dtype):
+    optimizer, tiny = make(), np.finfo(dtype).tiny
+    values, gradients = np.ones(40, dtype), np.geomspace(tiny / 8, 1, 40, dtype=dtype)
+    step = optimizer.bind(values, gradients)
+    seen = []
+    for _ in range(1100):
+        step()
+        gradients[...] = 0
+        seen.append(np.abs(optimizer._moments))
+    seen = np.array(seen)
+    assert not seen[-1].any()
+    assert seen[seen > 0].min() >= tiny
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_no_step_of_adam_is_huge_when_squares_underflow(dtype):
+    values, gradients = (
+        np.zeros(200, dtype),
+        np.geomspace(np.finfo(dtype).tiny, 1, 200, dtype=dtype),
+    )
+    nn.Adam(0.1, epsilon=1e-320).bind(values, gradients)()
+    assert -0.1001 < values.min() < -0.0999
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "name"),
+    [
+        (nn.Adam(1e300), "the learning rate"),
+        (nn.SGD(1e300), "the learning rate"),
+        (nn.Adam(epsilon=1e300), "epsilon"),
+    ],
+)
+def test_a_setting_beyond_float32_is_named(optimizer, name):
+    values = np.ones(3, np.float32)
+    with pytest.raises(ValueError, match=f"^{name} must be .* float32, not 1e.300"):
+        optimizer.bind(values, np.ones_like(values))()
+    assert values.tolist() == [1, 1, 1]

@@ -37,7 +37,7 @@ def test_a_name_takes_the_papers_slope_and_an_object_keeps_its_own(folder):
 
 
 def test_a_diverged_run_is_reported_and_stops_nothing(folder, tmp_path):
-    rivals = {"$broken": (np.tanh, lambda x: x * np.inf), "relu": "relu"}
+    rivals = {"$broken": (lambda x: 1e30 * x, lambda x: 1e30), "relu": "relu"}
     broken, relu = cnn(folder, rivals, epochs=1, out=tmp_path).runs
     assert (broken.diverged, relu.diverged) == (True, False)
     assert np.isnan([broken.accuracy.mean, relu.gain.mean]).all()
