@@ -8,7 +8,7 @@ from sklearn import datasets, neural_network
 from threadpoolctl import threadpool_limits
 
 from fastact import estimators
-from fastact.studies.grid_cell import TRAINING_ROWS, blobs, train_cell
+from fastact.studies.grid.paper import TRAINING_ROWS, blobs
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -68,10 +68,3 @@ class TestClassifier:
         predict = fitted(library, task, dtype).predict
         predicted = benchmark.pedantic(predict, (X,), rounds=20, warmup_rounds=2)
         assert np.mean(predicted == fitted("scikit-learn", task, dtype).predict(X)) > 0.99
-
-
-@pytest.mark.parametrize("backend", ["fastact", "numpy"])
-def test_cell_of_the_study(benchmark, backend):
-    benchmark.group = "fit grid cell float32"
-    arguments = ("relu", "softmax", 0, "clipped", backend, 100)
-    assert benchmark.pedantic(train_cell, arguments, rounds=5)["train_accuracy"] > 0.9

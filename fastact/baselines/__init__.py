@@ -20,7 +20,7 @@ import fastact
 from fastact.baselines import curvature, learning, piecewise, rows, smooth
 from fastact.baselines._arrays import Array, Out, into, positive_part
 
-__all__ = ["Baseline", "find", "get"]
+__all__ = ["Baseline", "NoBaselineError", "find", "get"]
 
 Formula = Callable[..., Any]
 Forms = dict[str, Formula]
@@ -185,6 +185,10 @@ def _bind(formula: Formula, parameters: Mapping[str, Any]) -> Formula:
     return with_arrays
 
 
+class NoBaselineError(ValueError):
+    """There is no NumPy formula for this activation or layer."""
+
+
 class Baseline:
     """An activation in NumPy. It has the activation's forms, with parameters by keyword only."""
 
@@ -227,8 +231,8 @@ def find(activation: "str | fastact.Activation") -> Baseline | None:
 
 
 def get(activation: "str | fastact.Activation") -> Baseline:
-    """Like `find`, but an activation without a baseline is a ValueError."""
+    """Like `find`, but an activation without a baseline is a `NoBaselineError`."""
     baseline = find(activation)
     if baseline is None:
-        raise ValueError(f"{fastact.get(activation).name} has no NumPy baseline")
+        raise NoBaselineError(f"{fastact.get(activation).name} has no NumPy baseline")
     return baseline

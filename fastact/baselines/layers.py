@@ -7,7 +7,7 @@ from fastact import baselines, nn
 
 
 def on_numpy(activation: nn.ActivationLike) -> nn.ActivationLayer:
-    """A new layer with each activation swapped for its baseline. ValueError if one has none."""
+    """A new layer with each activation swapped for its baseline."""
     layer: Any = nn.activation_layer(activation)
     if isinstance(layer, nn.Combined):
         layer.functions = list(map(_formula, layer.functions))
@@ -16,7 +16,7 @@ def on_numpy(activation: nn.ActivationLike) -> nn.ActivationLayer:
     elif isinstance(layer, nn.Fixed | nn.Learnable | nn.Gated):
         layer.function = _formula(layer.function)
     else:
-        raise ValueError(f"{layer!r} has no NumPy baseline")
+        raise baselines.NoBaselineError(f"{layer!r} has no NumPy baseline")
     swapped: nn.ActivationLayer = layer
     return swapped
 

@@ -85,7 +85,7 @@ def contenders(subject: Subject, form: str, size: int, dtype: DTypeLike) -> dict
     x = normal(in_rows(size), dtype)
     if isinstance(subject, nn.ActivationLayer):
         layers = {"fastact": subject}
-        with suppress(ValueError):
+        with suppress(baselines.NoBaselineError):
             layers["numpy"] = on_numpy(subject)
         return {name: _layer_call(layer, form, x) for name, layer in layers.items()}
     operands, keywords = arguments(subject, form, x)

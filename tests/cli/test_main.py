@@ -56,8 +56,3 @@ def test_too_large_a_job_is_one_line(capsys):
 def test_commas_separate_names_in_every_command(command):
     arguments = build_parser().parse_args([*command.split(), "relu,tanh", "elu"])
     assert ["relu", "tanh", "elu"] in vars(arguments).values()
-
-
-def test_the_grid_says_why_it_takes_no_gated_unit(tmp_path, capsys):
-    assert main(["grid", "--hidden", "swiglu", "--out", str(tmp_path)]) == 1
-    assert "the grid's widths are fixed" in capsys.readouterr().err

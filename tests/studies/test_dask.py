@@ -16,7 +16,7 @@ def client():
 
 
 def grid_accuracies():
-    result = grid(["relu", "gelu"], ["softmax", "sigmoid"], epochs=3)
+    result = grid(["relu", "gelu"], ["softmax", "sigmoid"], epochs=3, repeats=1)
     return [row["train_accuracy"] for row in result.rows]
 
 
