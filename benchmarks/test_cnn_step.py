@@ -5,7 +5,8 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from fastact import nn
-from fastact.studies.cnn import PAPER_ACCURACY, cifar_trainer
+from fastact.studies.cnn.measuring import cifar_trainer
+from fastact.studies.cnn.results import PAPER_ACCURACY
 
 RNG = np.random.default_rng(0)
 PIXELS = RNG.integers(256, size=(32, 32, 32, 3)).astype(np.float32) / 255

@@ -22,7 +22,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 def run(arguments: argparse.Namespace) -> None:
     from fastact.studies import cnn
-    from fastact.studies.cifar10 import DOWNLOAD
+    from fastact.studies.cnn.cifar10 import DOWNLOAD
 
     if arguments.data is None:
         raise ValueError(f"cnn needs CIFAR-10, as --data PATH. {DOWNLOAD}")

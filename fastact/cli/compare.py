@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 from typing import TYPE_CHECKING
 
 from fastact.cli import options
@@ -22,12 +23,30 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
         nargs="?",
         default=None,
         metavar="DATA",
-        help="digits (the default), iris, wine, breast_cancer, diabetes, or an .npz with X and y",
+        help="a CSV or TSV file, with --target; an .npz file with X and y; or digits "
+        "(the default), iris, wine, breast_cancer or diabetes",
     )
     source.add_argument("--data", metavar="DATA", help="the same, as an option")
     options.add_activations_option(parser, "elu leaky_relu relu tanh sigmoid gelu swish")
     parser.add_argument(
-        "--task", choices=("classification", "regression"), help="(default: judged from y)"
+        "--task", choices=("classification", "regression"), help="(default: judged from the target)"
+    )
+    parser.add_argument(
+        "--metric",
+        metavar="NAME",
+        help="accuracy, balanced_accuracy, roc_auc, average_precision, f1, log_loss, r2, rmse or "
+        "mae (default: accuracy, or roc_auc for imbalanced classes, or r2 for a quantity)",
+    )
+    related = parser.add_mutually_exclusive_group()
+    related.add_argument(
+        "--groups", metavar="COLUMN", help="keep rows with one value here on one side of each split"
+    )
+    related.add_argument(
+        "--time-order",
+        nargs="?",
+        const=True,
+        metavar="COLUMN",
+        help="predict later rows from earlier ones, by this column or else by their order",
     )
     options.add_count_option(parser, "--hidden", "layer widths (default: 64 64)", many=True)
     options.add_count_option(parser, "--folds", "folds of each shuffle (default: 5)")
@@ -46,47 +65,27 @@ def run(arguments: argparse.Namespace) -> None:
     keywords = vars(arguments)
     positional = keywords.pop("dataset")
     source = keywords.pop("data", "digits" if positional is None else positional)
+    if "groups" in keywords and arguments.target:
+        # A group's name, such as 12b, is no number gone wrong.
+        arguments.categorical = [*(arguments.categorical or ()), arguments.groups]
     X, y = options.load_data(source, arguments)
-    options.run_study(compare, arguments, _report, X=X, y=y)
+    options.run_study(compare, arguments, _report, X=X, y=y, describe=partial(print, flush=True))
 
 
 def _report(comparison: Comparison) -> None:
     ranking = comparison.ranking
-    runs = len(comparison.runs[ranking[0].activation])
-    print(f"{comparison.task}, {runs} runs of each activation, 95% intervals\n")
-    _print_ranking(ranking, comparison.metric, runs)
-    _print_layers(ranking)
-    _print_rule_of_thumb(comparison)
-
-
-def _print_ranking(ranking: list[Standing], metric: str, runs: int) -> None:
-    def verdict(standing: Standing) -> str:
-        if standing.diverged:
-            return f"{standing.diverged} runs diverged"
-        if standing is ranking[0]:
-            return "best"
-        if not standing.within_noise:
-            return "worse"
-        return "always behind" if standing.behind == runs else "within noise"
-
-    options.print_table(
-        ["activation", f"held-out {metric}", "gap to the best", "verdict", "epochs", "CPU s"],
-        [
-            [
-                standing.activation,
-                "" if standing.diverged else f"{standing.score:.4f}",
-                "" if standing.diverged or standing is ranking[0] else f"{standing.gap:+z.4f}",
-                verdict(standing),
-                f"{standing.epochs:.0f}{'*' if standing.unconverged else ' '}",
-                f"{standing.seconds:.2f}",
-            ]
-            for standing in ranking
-        ],
-    )
-    if "always behind" in map(verdict, ranking):
+    direction = "" if comparison.higher_is_better else ", lower is better"
+    runs = len(comparison.trials)
+    print(f"{comparison.task}, {runs} runs of each activation, 95% intervals{direction}\n")
+    options.print_table(*comparison.table())
+    if not comparison.beats_baseline:
+        print("No activation is clearly better than a constant, so their order says little.")
+    if "always behind" in map(comparison.verdict, (*ranking, comparison.baseline)):
         print("always behind: it lost on every split, by margins too uneven to prove a gap.")
     if any(standing.unconverged for standing in ranking):
         print("* Some runs met the limit before they had converged: raise --epochs.")
+    _print_layers(ranking)
+    _print_rule_of_thumb(comparison)
 
 
 def _print_layers(ranking: list[Standing]) -> None:
@@ -111,6 +110,6 @@ def _print_rule_of_thumb(comparison: Comparison) -> None:
     if claims := comparison.rule_of_thumb():
         print()
         options.print_table(
-            ["rule of thumb", "difference", "verdict"],
+            ["rule of thumb", "lead", "verdict"],
             [[f"{it.better} > {it.worse}", f"{it.difference:+z.4f}", it.verdict] for it in claims],
         )

@@ -116,7 +116,8 @@ def add_activations_option(parser: argparse.ArgumentParser, default: str) -> Non
         action=Names,
         default=argparse.SUPPRESS,
         metavar="NAME",
-        help=f"names from `fastact list` (default: {default})",
+        help="names from `fastact list`, or forms such as pelu, relu+tanh and 'elu(alpha=0.3)' "
+        f"(default: {default})",
     )
 
 

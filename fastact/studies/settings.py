@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,11 +17,14 @@ Candidates: TypeAlias = "Iterable[nn.ActivationLike] | Mapping[str, nn.Activatio
 MOST_SEEDS = 1000
 MOST_EPOCHS = 1_000_000
 MOST_UNITS = 100_000
+MOST_LAYERS = 1000
 
 _CHECKSUM = re.compile(r"(?<=\w)#[0-9a-f]{6}")
 
 
-def labelled(activations: Candidates) -> dict[str, nn.ActivationLike]:
+def labelled(
+    activations: Candidates, label_of: Callable[[Any], str] = nn.activation_label
+) -> dict[str, nn.ActivationLike]:
     """Key each activation by its label. A mapping brings its own."""
     if isinstance(activations, Mapping):
         pairs = [(str(label), activation) for label, activation in activations.items()]
@@ -29,7 +32,7 @@ def labelled(activations: Candidates) -> dict[str, nn.ActivationLike]:
         alone = isinstance(activations, str | fa.Activation | nn.ActivationLayer)
         listed: Any = [activations] if alone or is_pair(activations) else activations
         listed = list(listed)
-        full = [nn.activation_label(activation) for activation in listed]
+        full = [label_of(activation) for activation in listed]
         # The checksum of a user's function is shown only where two of them share a name.
         short = [_CHECKSUM.sub("", label) for label in full]
         pairs = list(zip(short if len(set(short)) == len(short) else full, listed, strict=True))
@@ -47,6 +50,12 @@ def require_distinct(what: str, values: Iterable[object]) -> None:
     for value, times in counts.items():
         if times > 1:
             raise ValueError(f"{what} must differ, but {value!r} comes twice")
+
+
+def require_among(what: str, name: object, names: Collection[str]) -> None:
+    """Refuse a name that a result does not have, and list those that it has."""
+    if name not in names:
+        raise ValueError(f"there is no {what} {name!r}, only {', '.join(map(repr, names))}")
 
 
 def count(name: str, value: object, most: int) -> int:

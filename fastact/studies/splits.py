@@ -30,6 +30,9 @@ def hold_out(order: Array, parts: int, part: int = 0) -> tuple[Array, Array]:
 
 def cross_validation(samples: Samples, folds: int, seed: int, fold: int) -> Split:
     """One fold. Rows of one group or one time stay together, and the past predicts the future."""
+    _require_enough("different times", samples.times, folds + 2, folds)
+    # With two folds, each must have a group to train on and one to validate on.
+    _require_enough("groups", samples.groups, 4 if folds == 2 else folds, folds)
     if samples.times is not None:
         periods = np.array_split(np.arange(samples.times.max() + 1), folds + 1)
         past = np.concatenate(periods[: fold + 1])
@@ -44,6 +47,11 @@ def cross_validation(samples: Samples, folds: int, seed: int, fold: int) -> Spli
     rest, test = hold_out(_shuffled(strata, np.random.default_rng(seed)), folds, fold)
     parts = (*hold_out(rest, _VALIDATION_PARTS), test)
     return Split(*parts) if samples.groups is None else _rows_of(samples.groups, *parts)
+
+
+def _require_enough(what: str, units: Array | None, least: int, folds: int) -> None:
+    if units is not None and (found := units.max() + 1) < least:
+        raise ValueError(f"{folds} folds need at least {least} {what}, and the data has {found}")
 
 
 def _strata(samples: Samples) -> Array:

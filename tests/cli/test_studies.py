@@ -1,5 +1,7 @@
 """The commands compare, cnn and robustness, from the arguments to the files."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -44,6 +46,32 @@ def test_compare_ranks_a_file_and_reports_divergence(tmp_path, capsys):
     assert figures(tmp_path) == {"ranking", "curves", "layers"}
 
 
+def test_compare_reads_a_table_and_keeps_its_words_as_text(tmp_path, capsys):
+    sizes = np.random.default_rng(0).normal(size=60)
+    frame = pd.DataFrame(
+        {
+            "=size_$": np.where(np.arange(60) % 9, sizes, np.nan),
+            "site": [f"{row % 12}{'b' * (row % 12 == 3)}" for row in range(60)],
+            "kind": ["", *np.where(sizes[1:] > 0, "=up", "down & $out")],
+        }
+    )
+    frame.to_csv(tmp_path / "mine.csv", sep=";", index=False)
+    settings = "--target KIND --groups site --metric f1 --folds 2 --seeds 1 --epochs 2 --format svg"
+    names = ["--activations", "pelu,relu+tanh", "elu(alpha=0.3)", "--out", str(tmp_path)]
+    assert main(["compare", str(tmp_path / "mine.csv"), *settings.split(), *names]) == 0
+    printed = capsys.readouterr()
+    assert not printed.err
+    assert printed.out.startswith((tmp_path / "compare_data.txt").read_text())
+    for words in ("dropping 1 ", "2 classes: '=up'", "=size_$  numbers, 6 missing", "12 groups"):
+        assert words in printed.out
+    for table in (printed.out, *((tmp_path / f"compare.{it}").read_text() for it in ("md", "tex"))):
+        assert "baseline (constant)" in table
+    assert "relu+tanh" in (tmp_path / "compare_ranking.svg").read_text()
+    record = json.loads((tmp_path / "compare-settings.json").read_text())["settings"]
+    assert record["activations"] == ["pelu", "relu+tanh", "elu(alpha=0.3)"]
+    assert (record["metric"], record["hidden"], record["epochs"]) == ("f1", [64, 64], 2)
+
+
 def test_cnn_writes_a_row_per_activation(tmp_path, capsys):
     data = ["--data", str(write_cifar10(tmp_path)), "--out", str(tmp_path)]
     assert main(["cnn", *data, "--epochs", "2", "--activations", "relu", "gelu"]) == 0
@@ -61,7 +89,7 @@ def test_robustness_writes_a_row_per_network(tmp_path, capsys):
     assert len(table) == 8
     attacked = table[table.adversarial & table.learnable].attacked_accuracy.mean()
     assert f"-> {attacked:.3f}" in capsys.readouterr().out
-    assert figures(tmp_path) == {"clean", "attacked", "shapes", "layers", "collapse"}
+    assert figures(tmp_path) == {"gain", "clean", "attacked", "shapes", "layers", "collapse"}
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastact import nn
-from fastact.studies.attack import attacked_accuracy, pgd
-from fastact.studies.robustness_cell import load_digits, split, train
+from fastact.studies.robustness.attack import attacked_accuracy, pgd
+from fastact.studies.robustness.measuring import load_digits, split, train
 
 TRAINING, (X, Y) = split(load_digits(), seed=0)
 

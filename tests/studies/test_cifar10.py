@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fastact.studies.cifar10 import read_cifar10
+from fastact.studies.cnn.cifar10 import read_cifar10
 from tests.studies.cifar_files import NAMES, write_cifar10
 
 

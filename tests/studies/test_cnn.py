@@ -3,7 +3,7 @@ import pytest
 
 import fastact as fa
 from fastact.studies import cnn
-from fastact.studies.cnn import cifar_trainer
+from fastact.studies.cnn.measuring import cifar_trainer
 from tests.studies.cifar_files import write_cifar10
 
 
@@ -34,6 +34,13 @@ def test_a_name_takes_the_papers_slope_and_an_object_keeps_its_own(folder):
     np.testing.assert_equal(name.curves, same.curves)
     assert name.curves["test_loss"] != own.curves["test_loss"]
     assert (name.paper_accuracy, own.paper_accuracy) == (0.7138, None)
+
+
+def test_a_call_keeps_its_slope_even_if_that_is_the_usual_one(folder, capsys):
+    name, call = cnn(folder, ["leaky_relu", "leaky_relu(0.01)"], epochs=1, progress=True).runs
+    assert (call.activation, call.paper_accuracy) == ("leaky_relu(alpha=0.01)", None)
+    assert name.curves["test_loss"] != call.curves["test_loss"]
+    assert not capsys.readouterr().err
 
 
 def test_a_diverged_run_is_reported_and_stops_nothing(folder, tmp_path):

@@ -1,39 +1,49 @@
 """The figures of the robustness study."""
 
-from __future__ import annotations
-
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from fastact.studies.drawing import heat_map, panels, wrapped_panels
-from fastact.studies.robustness_cell import SHAPE_POINTS
-
-if TYPE_CHECKING:
-    from fastact.studies.robustness import Robustness
+from fastact.studies.drawing import dots, heat_map, literal, panels, wrapped_panels
+from fastact.studies.folder import Files
+from fastact.studies.robustness.measuring import SHAPE_POINTS
+from fastact.studies.robustness.results import Robustness
 
 _TRAININGS = {False: "standard training", True: "adversarial training"}
 
 
-def draw(study: Robustness) -> dict[str, Figure]:
-    """Write the heat maps, the learned shapes, the layers' activations and the collapse."""
-    attacked = f"Accuracy under attack, ε = {study.epsilon:g}"
-    figures = {
-        "robustness_clean": _heat_maps(study, "clean_accuracy", "Accuracy on clean images"),
-        "robustness_attacked": _heat_maps(study, "attacked_accuracy", attacked),
-        "robustness_shapes": _shapes(study),
-        "robustness_layers": _layers(study),
-        "robustness_collapse": _collapse(study),
+def draw(study: Robustness) -> Files:
+    """The gains, the heat maps, the learned shapes, the layers' activations and the collapse."""
+    attacked = f"accuracy under attack, ε = {study.epsilon:g}"
+    yield "robustness_gain", _gains(study, attacked)
+    yield "robustness_clean", _heat_maps(study, "clean_accuracy", "accuracy on clean images")
+    yield "robustness_attacked", _heat_maps(study, "attacked_accuracy", attacked)
+    yield "robustness_shapes", _shapes(study)
+    yield "robustness_layers", _layers(study)
+    yield "robustness_collapse", _collapse(study)
+
+
+def _gains(study: Robustness, measure: str) -> Figure:
+    names, effects = study.levels("activation"), study.effects
+    figure, [[axes]] = panels(1, 1, (6.5, 1.4 + 0.4 * len(names)))
+    gains = {
+        training: [effect.gain for effect in effects if effect.adversarial == adversarial]
+        for adversarial, training in _TRAININGS.items()
     }
-    return figures
+    dots(axes, names, gains)
+    axes.axvline(0, color="grey", linewidth=0.8, zorder=1)
+    axes.set_xlabel(f"learnable minus fixed: {measure}")
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    bars = ", with 95% intervals" if len(study.levels("seed")) > 1 else ""
+    figure.suptitle(f"The gain from learning the shape{bars}", fontsize=11)
+    return figure
 
 
 def _heat_maps(study: Robustness, measure: str, title: str) -> Figure:
     rows = list(product(study.levels("activation"), (False, True)))
     columns = list(product(study.levels("depth"), study.levels("width")))
-    size = (2.2 + 0.45 * len(columns), 1.6 + 0.27 * len(rows))
+    size = (2.5 + 0.45 * len(columns), 1.6 + 0.27 * len(rows))
     figure, [both] = panels(1, 2, size, sharey=True)
     values = np.reshape(
         [
@@ -52,7 +62,7 @@ def _heat_maps(study: Robustness, measure: str, title: str) -> Figure:
     scored = values[~np.isnan(values)]
     limits = (scored.min(initial=1), scored.max(initial=0)) if scored.size else (0, 1)
     for axes, matrix, training in zip(both, values, _TRAININGS.values(), strict=True):
-        heat_map(
+        image = heat_map(
             axes,
             matrix,
             [f"{name}, {'learnable' if learnable else 'fixed'}" for name, learnable in rows],
@@ -60,8 +70,8 @@ def _heat_maps(study: Robustness, measure: str, title: str) -> Figure:
             limits=limits,
             number_format=".3f",
         )
-        axes.set(title=training, xlabel="depth × width")
-    figure.suptitle(title)
+        axes.set(title=training, xlabel="hidden layers × units in each")
+    figure.colorbar(image, ax=both, label=f"mean test {title}")
     return figure
 
 
@@ -77,11 +87,15 @@ def _shapes(study: Robustness) -> Figure:
             lines[0].set_label(training)
         fixed = study.mean("shapes", learnable=False, **settings)[0]
         axes.plot(SHAPE_POINTS, fixed, "k--", linewidth=1, label="fixed")
-        axes.set_title(name, fontsize=10)
+        axes.set_title(literal(name), fontsize=10)
+        axes.set(xlabel="input", ylabel="output")
     figure.legend(
         *every[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
     )
-    figure.suptitle(f"Learned shapes at {depth} × {width}: a line per layer, averaged over seeds")
+    figure.suptitle(
+        f"Shapes learned in {depth} × {width} networks: a line per layer, mean over seeds",
+        fontsize=11,
+    )
     return figure
 
 
@@ -97,7 +111,7 @@ def _layers(study: Robustness) -> Figure:
             )
             axes.set_yticks(starts + counts / 2, digits)
             axes.set(title=f"{name}, layer {number}", xlabel="unit")
-            figure.colorbar(image)
+            figure.colorbar(image, label="output")
         row[0].set_ylabel("test images, by digit")
     return figure
 
@@ -106,9 +120,18 @@ def _collapse(study: Robustness) -> Figure:
     figure, [[left, right]] = panels(1, 2, (4, 3.6))
     linear, relu = study.collapses["linear"], study.collapses["relu"]
     left.plot(linear.collapsed_logits.ravel(), linear.logits.ravel(), ".", markersize=2)
-    left.set(title=f"linear: off by {linear.error:.0e}", xlabel="product of the layers' matrices")
+    left.set(
+        title=f"linear: largest error {linear.error:.0e}",
+        xlabel="logit from the product of the layers' matrices",
+    )
     right.plot(relu.fitted_logits.ravel(), relu.logits.ravel(), ".", markersize=2)
-    right.set(title=f"relu: off by {relu.fitted_error:.0%}", xlabel="best-fitting single matrix")
-    left.set_ylabel("the network's logits")
+    right.set(
+        title=f"relu: largest error {relu.fitted_error:.2f}",
+        xlabel="logit from the best-fitting single matrix",
+    )
+    for axes in (left, right):
+        axes.axline((0, 0), slope=1, color="0.6", linewidth=0.8, zorder=1)
+        axes.set_ylabel("the network's logit")
+    figure.supxlabel("Errors are shares of the largest logit.", fontsize=9)
     figure.suptitle("A network without activations is one matrix")
     return figure

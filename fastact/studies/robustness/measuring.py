@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import fastact as fa
 from fastact import nn
 from fastact.nn.layer import Array
-from fastact.studies.attack import attacked_accuracy, pgd
 from fastact.studies.cells import Result
 from fastact.studies.datasets import Samples, as_samples, load
 from fastact.studies.probes import hidden_layers
+from fastact.studies.robustness.attack import attacked_accuracy, pgd
 from fastact.studies.splits import hold_out, shuffled_order
 
 #: One part in this many is the test set.
@@ -33,30 +32,33 @@ class Protocol(NamedTuple):
     per_channel: bool
 
 
-def terms_of(name: str) -> list[Any]:
-    """The catalogue entries in a name such as "swish", "PELU", "PReLU+" or "relu+tanh"."""
-    parts = name.split("+")
-    terms = [
-        fa.get("elu" if part.lower() == "pelu" else part)
-        for part in (parts if all(parts) else [name])
-    ]
-    for term in terms:
-        if term.kind != "elementwise":
-            raise ValueError(f"{term.name} is not element-wise, so it has no shape to learn")
-    return terms
-
-
-def make_layer(name: str, learnable: bool, per_channel: bool = False) -> nn.ActivationLayer:
+def make_layer(
+    activation: nn.ActivationLike, learnable: bool, per_channel: bool = False
+) -> nn.ActivationLayer:
     """A layer that learns its shape, or one that stays as the learning one starts."""
-    terms = terms_of(name)
-    if len(terms) > 1:
-        if learnable:
-            return nn.Combined(terms, per_channel=per_channel)
-        return nn.Fixed((partial(_mean, terms), partial(_mean, [f.derivative for f in terms])))
-    if not learnable:
+    layer = _learning_layer(activation)
+    if learnable:
+        layer.per_channel |= per_channel
+        return layer
+    terms = layer.functions if isinstance(layer, nn.Combined) else [layer.function]
+    if len(terms) == 1:
         return nn.Fixed(terms[0])
-    kind = nn.Learnable if terms[0].learnable else nn.Parametric
-    return kind(terms[0], per_channel=per_channel)
+    return nn.Fixed((partial(_mean, terms), partial(_mean, [f.derivative for f in terms])))
+
+
+def _learning_layer(activation: nn.ActivationLike) -> nn.Learnable | nn.Combined:
+    layer = nn.activation_layer(activation)
+    if isinstance(layer, nn.Learnable | nn.Combined):
+        return layer
+    if isinstance(layer, nn.RReLU):
+        # Its shape is the one that it predicts with.
+        layer = nn.Fixed(nn.activation_label(layer))
+    function = getattr(layer, "function", None)
+    if function is None:
+        raise ValueError(f"{layer!r} is a layer of its own kind, so it has no learnable form")
+    if function.kind != "elementwise":
+        raise ValueError(f"{function.name} is not element-wise, so it has no shape to learn")
+    return nn.Learnable(function) if getattr(function, "learnable", ()) else nn.Parametric(function)
 
 
 def _mean(functions: Sequence[Callable[[Array], Array]], x: Array) -> Any:
@@ -105,7 +107,7 @@ def train(
 def measure(
     digits: Samples,
     protocol: Protocol,
-    activation: str,
+    activation: nn.ActivationLike,
     learnable: bool,
     adversarial: bool,
     width: int,

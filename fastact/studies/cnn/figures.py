@@ -1,46 +1,37 @@
 """The figures of the CIFAR-10 study."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from fastact.studies.cifar10 import CLASSES, Images
-from fastact.studies.drawing import heat_map, literal, panels, wrapped_panels
+from fastact.studies.cnn.cifar10 import CLASSES, Images
+from fastact.studies.cnn.results import CnnRun, CnnStudy
+from fastact.studies.drawing import dots, heat_map, literal, panels, wrapped_panels
+from fastact.studies.folder import Files
 
-if TYPE_CHECKING:
-    from fastact.studies.cnn import CnnRun, CnnStudy
 
-
-def draw(study: CnnStudy) -> dict[str, Figure]:
-    """Write the accuracies, the curves, the confusion matrices and the sample images."""
-    figures = {
-        "cnn_accuracy": _accuracy(study.runs),
-        "cnn_curves": _curves(study.runs),
-        "cnn_confusion": _confusion(study.runs),
-        "cnn_samples": _samples(study.samples),
-    }
-    return figures
+def draw(study: CnnStudy) -> Files:
+    """The accuracies, the curves, the confusion matrices and the sample images."""
+    yield "cnn_accuracy", _accuracy(study.runs)
+    yield "cnn_curves", _curves(study.runs)
+    yield "cnn_confusion", _confusion(study.runs)
+    yield "cnn_samples", _samples(study.samples)
 
 
 def _title(run: CnnRun) -> str:
-    return literal(run.activation) + (" (diverged)" if run.diverged else "")
+    return run.activation + (" (diverged)" if run.diverged else "")
 
 
 def _accuracy(runs: list[CnnRun]) -> Figure:
     figure, [[axes]] = panels(1, 1, (6.5, 1.4 + 0.4 * len(runs)))
-    rows = np.arange(len(runs))
-    mean, low, high = np.array([run.accuracy for run in runs]).T
-    axes.hlines(rows, low, high)
-    axes.plot(mean, rows, "o", label="this run, with its 95% interval")
+    epochs = len(runs[0].curves["test_loss"])
+    ours = f"epoch {epochs} of this run, with its 95% interval"
+    series = {ours: np.array([run.accuracy for run in runs])}
     paper = np.array([run.paper_accuracy for run in runs], dtype=float)
     if not np.isnan(paper).all():
-        axes.plot(paper, rows, "kx", label="the paper, after 10 epochs")
-    axes.set_yticks(rows, map(_title, runs))
-    axes.set(xlabel="test accuracy", ylim=(len(runs) - 0.5, -0.5))
+        series["epoch 10 in the paper"] = paper
+    dots(axes, [_title(run) for run in runs], series, ["C0", "black"])
+    axes.set_xlabel("test accuracy")
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return figure
 
@@ -51,7 +42,7 @@ def _curves(runs: list[CnnRun]) -> Figure:
         for run in runs:
             test, training = run.curves[f"test_{measure}"], run.curves[f"train_{measure}"]
             epochs = np.arange(1, len(test) + 1)
-            [line] = axes.plot(epochs, test, ".-", label=_title(run))
+            [line] = axes.plot(epochs, test, ".-", label=literal(_title(run)))
             axes.plot(epochs, training, "--", marker="+", markersize=3, color=line.get_color())
         axes.set(xlabel="epoch", ylabel=measure)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -64,7 +55,7 @@ def _confusion(runs: list[CnnRun]) -> Figure:
     figure, every = wrapped_panels(len(runs), 3, (4.8, 4.5))
     limits = (0, max(1, *(run.confusion.max() for run in runs)))
     for axes, run in zip(every, runs, strict=True):
-        heat_map(
+        image = heat_map(
             axes,
             run.confusion,
             CLASSES,
@@ -73,7 +64,8 @@ def _confusion(runs: list[CnnRun]) -> Figure:
             number_format=".0f",
             colours="Blues",
         )
-        axes.set(title=_title(run), xlabel="predicted class", ylabel="true class")
+        axes.set(title=literal(_title(run)), xlabel="predicted class", ylabel="true class")
+    figure.colorbar(image, ax=every, label="test images")
     return figure
 
 
