@@ -69,8 +69,7 @@ def chain_of(
             f"coefs_ has {len(coefs)} arrays and intercepts_ {len(intercepts)}, "
             "but each needs one for every layer"
         )
-    single = all(getattr(array, "dtype", None) == np.float32 for array in (*coefs, *intercepts))
-    dtype = kept.dtype if kept else np.dtype(np.float32 if single else np.float64)
+    dtype = kept.dtype if kept else _common_dtype([*coefs, *intercepts])
     activations = one_each(activation, len(coefs) - 1)
     layers: list[nn.Layer] = []
     shapes: list[Shape] = [np.shape(coefs[0])[:1]]
@@ -91,6 +90,11 @@ def chain_of(
     return Chain(layers, shapes, dtype)
 
 
+def _common_dtype(arrays: list[Any]) -> np.dtype[Any]:
+    single = all(getattr(array, "dtype", None) == np.float32 for array in arrays)
+    return np.dtype(np.float32 if single else np.float64)
+
+
 def _dense(index: int, weights: Any, bias: Any, inputs: Shape, dtype: np.dtype[Any]) -> nn.Dense:
     weights, bias = np.asarray(weights), np.asarray(bias)
     if weights.dtype.kind not in "biuf" or bias.dtype.kind not in "biuf":
@@ -104,12 +108,14 @@ def _dense(index: int, weights: Any, bias: Any, inputs: Shape, dtype: np.dtype[A
             f"({'m' if index == 0 else inputs[0]}, n) and (n,), "
             f"not {weights.shape} and {bias.shape}"
         )
+    if not weights.dtype == bias.dtype == dtype:
+        with np.errstate(over="ignore"):
+            weights, bias = weights.astype(dtype), bias.astype(dtype)
     layer = nn.Dense(len(bias))
-    with np.errstate(over="ignore"):
-        layer.parameters = {
-            "weights": nn.Parameter(weights.astype(dtype, copy=False), decays=True),
-            "bias": nn.Parameter(np.ascontiguousarray(bias, dtype)),
-        }
+    layer.parameters = {
+        "weights": nn.Parameter(weights, decays=True),
+        "bias": nn.Parameter(np.ascontiguousarray(bias)),
+    }
     return layer
 
 

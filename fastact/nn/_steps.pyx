@@ -120,3 +120,8 @@ def weigh(
     if is_single(gradient, losses):
         return weigh_rows[float](<float*>written, <float*>read, each, scale, rows, width)
     return weigh_rows[double](<double*>written, <double*>read, each, scale, rows, width)
+
+
+def address(cnp.ndarray array not None, /):
+    """`array.ctypes.data`, which costs more than allocating a small array."""
+    return <size_t>cnp.PyArray_DATA(array)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,11 @@ from fastact.nn._steps import add_to_rows
 from fastact.nn.checks import positive_integer
 from fastact.nn.initialization import Init, initial_weights
 from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape
+
+
+@lru_cache(maxsize=8)
+def _ones(count: int, dtype: np.dtype[Any]) -> Array:
+    return np.ones(count, dtype)
 
 
 class BorrowedRows:
@@ -40,13 +45,15 @@ class Dense(Layer):
 
     def bind(self, buffers: Buffers) -> Calls:
         weights, bias = self.parameters["weights"], self.parameters["bias"]
-        x, y, dy, dx = (array.reshape(-1, array.shape[-1]) for array in buffers[:4])
+        x, y, dy, dx, _ = buffers
+        if x.ndim != 2:
+            x, y, dy, dx = (array.reshape(-1, array.shape[-1]) for array in (x, y, dy, dx))
         return Calls(
             [partial(x.dot, weights.value, y), partial(add_to_rows, y, bias.value)],
             [partial(dy.dot, weights.value.T, dx)],
             [
                 partial(x.T.dot, dy, weights.gradient),
-                partial(np.ones(len(dy), dy.dtype).dot, dy, bias.gradient),
+                partial(_ones(len(dy), dy.dtype).dot, dy, bias.gradient),
             ],
         )
 

@@ -7,6 +7,7 @@ import math
 import numpy as np
 from numpy.typing import DTypeLike
 
+from fastact.nn._steps import address
 from fastact.nn.layer import Array, Shape
 
 CACHE_LINE = 64
@@ -15,7 +16,7 @@ CACHE_LINE = 64
 def aligned_empty(shape: Shape, dtype: DTypeLike) -> Array:
     """`np.empty` on a cache line, which makes vector loads and stores cheaper."""
     storage = np.empty(math.prod(shape) * np.dtype(dtype).itemsize + CACHE_LINE, np.uint8)
-    return np.ndarray(shape, dtype, storage, -storage.ctypes.data % CACHE_LINE)
+    return np.ndarray(shape, dtype, storage, -address(storage) % CACHE_LINE)
 
 
 def aligned_copy(array: Array) -> Array:
