@@ -108,8 +108,12 @@ def _print_layers(ranking: list[Standing]) -> None:
 
 def _print_rule_of_thumb(comparison: Comparison) -> None:
     if claims := comparison.rule_of_thumb():
+        digits = comparison.number_format
         print()
         options.print_table(
             ["rule of thumb", "lead", "verdict"],
-            [[f"{it.better} > {it.worse}", f"{it.difference:+z.4f}", it.verdict] for it in claims],
+            [
+                [f"{it.better} > {it.worse}", f"{it.difference:+z{digits}}", it.verdict]
+                for it in claims
+            ],
         )

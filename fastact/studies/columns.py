@@ -1,6 +1,7 @@
 """Decide what each column of a table holds, and turn the columns into a network's inputs."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -62,23 +63,36 @@ def position(names: Sequence[Any], wanted: str) -> int:
 
 
 def folded(name: object) -> str:
-    return " ".join(str(name).replace("_", " ").casefold().split())
+    return _text(str(name).replace("_", " ")).casefold()
 
 
 def listing(values: Sequence[Any], most: int = 20) -> str:
     """The first few values, for a message."""
-    shown = ", ".join(repr(str(value)[:40]) for value in values[:most])
+    texts = map(str, values[:most])
+    shown = ", ".join(repr(text if len(text) <= 40 else f"{text[:37]}...") for text in texts)
     return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
 
 
+def lookalikes(words: Sequence[str]) -> str:
+    """A remark on two categories that may be one. They are not merged: "Aa" is not always "aa"."""
+    seen: dict[str, str] = {}
+    for word in words:
+        other = seen.setdefault(unicodedata.normalize("NFKC", word).casefold().rstrip("."), word)
+        if other != word:
+            return f"{other!r} and {word!r} count as different: spell them alike if they are not"
+    return ""
+
+
 def as_text(values: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
-    """Each value as text with no spaces around it, or as NaN if it is missing."""
+    """Each value as text with single spaces and none around it, or as NaN if it is missing."""
     text = values.astype(object).map(_text, na_action="ignore").astype(object)
     return text.mask(text.isin([*MISSING, *missing]))
 
 
 def _text(value: object) -> str:
-    return (value.decode("latin-1") if isinstance(value, bytes) else str(value)).strip()
+    text = value.decode("latin-1") if isinstance(value, bytes) else str(value)
+    # An accent can be part of its letter, or follow it.
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def parsed(values: pd.Series, notation: Notation) -> pd.Series:
@@ -121,14 +135,14 @@ def parsed(values: pd.Series, notation: Notation) -> pd.Series:
 
 
 def _advice(word: str, notation: Notation) -> str:
-    if not re.search(r"\d", word):
+    if word.startswith("#") or not re.search(r"\d", word):
         return f"If that marks a missing value, give --missing {word!r}"
     if marks := re.fullmatch(r"[+-]?\d*([.,'’\s])[\d.,'’\s]+(?:[eE][+-]?\d+)?", word):
         return (
             f"The decimal mark is taken to be {notation.decimal!r}: for decimal commas give "
             f"--decimal ',', and if {marks[1]!r} separates thousands, --thousands {marks[1]!r}"
         )
-    return "Remove any units and signs"
+    return "Remove any units and signs, so that only plain digits are left"
 
 
 def _are_dates(words: pd.Series) -> bool:
@@ -177,6 +191,8 @@ def encoded(values: pd.Series) -> tuple[Column, Array | None]:
     note = listing(words, 4)
     if len(words) + bool(missing) > MOST_CATEGORIES:
         note += f"; all but the {MOST_CATEGORIES - 1} most common count as one"
+    if remark := lookalikes(words):
+        note += f"; {remark}"
     return Column(name, "categories", missing, note), codes.astype(float)
 
 

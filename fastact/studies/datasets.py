@@ -276,6 +276,8 @@ def _targets(labels: pd.DataFrame, task: Task | None) -> tuple[Array, Task, tupl
         f"{subject} is taken for {len(classes)} classes: {columns.listing(classes, 6)}. "
         f"The largest has {counts.max():,} rows and the smallest {counts.min():,}."
     )
+    if remark := columns.lookalikes(classes):
+        sentence += f" {remark}."
     if guessed and len(classes) > 2:
         sentence += " If it is a count or another quantity, give --task regression."
     return indices, task, classes, sentence

@@ -56,6 +56,7 @@ def read_table(
             dropped = [position(names, name) for name in drop]
             file.seek(0)
             frame = _body(file, separator, line, names, notation, kept_as_text)
+        _refuse_footer(frame, target)
         columns = [
             as_text(values, missing).astype("category")
             if index in kept_as_text
@@ -145,9 +146,19 @@ def _body(
     if frame.empty:
         raise ValueError("it has no rows below its header")
     first = frame.iloc[:, 0].astype(str).str.strip()
-    if folded(first.iloc[-1]).rstrip(":") in _SUMMARIES and (first == first.iloc[-1]).sum() == 1:
-        raise ValueError(f"row {frame.index[-1]} holds totals and is not a sample: delete it")
     for row in frame.index[first == names[0]]:
         if [str(value).strip() for value in frame.loc[row]] == names:
             raise ValueError(f"row {row} repeats the header: delete it")
     return frame
+
+
+def _refuse_footer(frame: pd.DataFrame, target: str | None) -> None:
+    """A last row of totals would pass for a sample, and a note under the target for a class."""
+    last, row = frame.iloc[-1], frame.index[-1]
+    text = last.iloc[0]
+    if not isinstance(text, str) or (frame.iloc[:, 0] == text).sum() > 1:
+        return
+    if folded(text).rstrip(":") in _SUMMARIES:
+        raise ValueError(f"row {row} holds totals and is not a sample: delete it")
+    if folded(frame.columns[0]) == folded(target) and last.count() == 1:
+        raise ValueError(f"row {row} holds only {listing([text])} and is not a sample: delete it")

@@ -109,7 +109,7 @@ def test_a_constant_cannot_win_on_rare_positives():
     assert found.verdict(found.ranking[0]) == "best"
     noise = compare(features[:, 1], rare, "relu", **QUICK, metric="Accuracy")
     assert noise.baseline.score.mean == pytest.approx(0.98)
-    assert [row[3] for row in noise.table()[1]] == ["not above baseline", "within noise"]
+    assert [row[3] for row in noise.table()[1]] == ["no clear gain", "within noise"]
 
 
 def test_folds_without_the_rare_class_are_skipped_or_refused():

@@ -148,6 +148,15 @@ def test_it_says_what_it_took_the_target_for():
     assert as_samples(X, np.where(LABELS, "None", "Na")).classes == ("Na", "None")
 
 
+def test_one_word_typed_in_two_ways_is_one_class_or_is_pointed_out():
+    same = np.array(["caf\xe9 noir", "cafe\u0301\xa0noir", "tea"])[LABELS]
+    assert as_samples(X, same).classes == ("café noir", "tea")
+    alike = np.array(["Tea", "tea.", "milk"])[LABELS]
+    told = as_samples(alike, alike).description
+    assert "'Tea' and 'tea.' count as different" in told.target
+    assert "'Tea' and 'tea.' count as different" in told.columns[0].note
+
+
 def test_each_kind_of_column_is_told_apart():
     rows = np.arange(150)
     frame = pd.DataFrame(

@@ -61,6 +61,8 @@ def test_a_file_as_it_is_really_saved_gives_the_clean_table(read, content, optio
         (CLEAN.replace("Biscoe", '"Biscoe'), {}, "close every quote"),
         (CLEAN + CLEAN, {}, "row 6 repeats the header"),
         (CLEAN + "Total,,3\n", {}, "row 6 holds totals"),
+        (CLEAN.replace("-3", "#DIV/0!"), {}, "--missing '#DIV/0!'"),
+        ("kind,mass\na,1\nb,2\nSource: us\n", {}, "row 4 holds only 'Source: us'"),
         (CLEAN, {"target": "sort"}, "'sort'.*'mass', 'île', 'kind'"),
         (CLEAN, {"target": None}, "--target"),
         (CLEAN, {"drop": ["size"]}, "no column is called 'size'"),

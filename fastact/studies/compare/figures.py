@@ -1,8 +1,10 @@
 """The figures of `compare`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
@@ -69,8 +71,9 @@ def median_curves(losses: list[Array]) -> Array:
 def _curves(comparison: Comparison) -> Figure:
     figure, [row] = panels(1, 2, (5, 3.8))
     handles = []
-    for index, standing in enumerate(comparison.ranking):
-        losses = [run["losses"] for run in comparison.runs[standing.activation]]
+    standings = {standing.activation: standing for standing in comparison.ranking}
+    for index, (name, runs) in enumerate(comparison.runs.items()):
+        losses = [run["losses"] for run in runs]
         median = median_curves(losses)
         running = int(np.median([len(run) for run in losses]))
         style: dict[str, Any] = {
@@ -81,17 +84,13 @@ def _curves(comparison: Comparison) -> Figure:
         for axes, values in zip(row, median.T, strict=True):
             axes.plot(epochs, values, color=style["color"], linestyle=":", linewidth=1)
             axes.plot(epochs[:running], values[:running], marker="." * (running == 1), **style)
-        handles.append(Line2D([], [], label=literal(_title(standing)), **style))
+        handles.append(Line2D([], [], label=literal(_title(standings[name])), **style))
     loss = "cross-entropy" if comparison.task == "classification" else "standardised squared error"
     for axes, part in zip(row, ("Training", "Validation"), strict=True):
         axes.set(xlabel="epoch", ylabel=loss, title=f"{part} rows")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-        low, high = axes.dataLim.intervaly
-        if 0 < 10 * low < high:
-            axes.set_yscale("log")
-            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,)))
-            axes.yaxis.set_major_formatter("{x:g}")
-            axes.yaxis.set_minor_formatter(NullFormatter())
+        _spread_out(axes.xaxis, axes.set_xscale, *axes.dataLim.intervalx)
+        _spread_out(axes.yaxis, axes.set_yscale, *axes.dataLim.intervaly)
     figure.legend(
         handles=handles, loc="outside right center", ncols=1 + len(handles) // 16, frameon=False
     )
@@ -101,6 +100,15 @@ def _curves(comparison: Comparison) -> Figure:
         fontsize=9,
     )
     return figure
+
+
+def _spread_out(axis: Axis, set_scale: Callable[[str], None], low: float, high: float) -> None:
+    """Use a logarithmic scale, with plain numbers, if the values span over a factor of 10."""
+    if 0 < 10 * low < high:
+        set_scale("log")
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(NullFormatter())
 
 
 def _layers(comparison: Comparison) -> Figure:

@@ -113,7 +113,6 @@ def usual_metric(samples: Samples) -> tuple[str, str]:
     if share <= _LARGEST_SHARE and counts.max() <= _LARGEST_TO_SMALLEST * counts.min():
         return "accuracy", ""
     return "roc_auc", (
-        f"The classes are imbalanced, and always naming the largest is right for {share:.1%} of "
-        "the rows. So the score is ROC AUC, in which any constant gets 0.5. --metric chooses "
-        "another."
+        f"The classes are imbalanced (the largest has {share:.1%} of the rows), so the score is "
+        "ROC AUC, in which any constant gets 0.5. --metric chooses another."
     )

@@ -105,6 +105,13 @@ class Comparison:
         """False if the score is an error or a loss."""
         return self._metric.sign > 0
 
+    @property
+    def number_format(self) -> str:
+        """For printing a score. An error is in the target's units, so its size decides."""
+        size = 0 if self.higher_is_better else self.baseline.score.mean
+        power = math.floor(math.log10(size)) if size else -1
+        return f".{max(0, 3 - power)}f" if -4 < power < 8 else ".3e"
+
     @cached_property
     def ranking(self) -> list[Standing]:
         """The activations, best first."""
@@ -139,7 +146,7 @@ class Comparison:
         if standing.diverged:
             return f"{standing.diverged} runs diverged"
         if standing is self.ranking[0]:
-            return "best" if self.beats_baseline else "not above baseline"
+            return "best" if self.beats_baseline else "no clear gain"
         if math.isnan(standing.gap.mean):
             return ""
         if not standing.within_noise:
@@ -148,15 +155,12 @@ class Comparison:
 
     def table(self) -> tuple[list[str], list[list[str]]]:
         """The header and the rows of the ranking, as text, with the baseline last."""
-        best = self.ranking[0]
-        # An error is in the target's units, so its size decides the decimals.
-        size = 0 if self.higher_is_better else self.baseline.score.mean
-        decimals = max(0, 3 - math.floor(math.log10(size))) if size else 4
+        best, digits = self.ranking[0], self.number_format
         rows = [
             [
                 it.activation,
-                "" if it.diverged else f"{it.score:z.{decimals}f}",
-                "" if it is best or math.isnan(it.gap.mean) else f"{it.gap:+z.{decimals}f}",
+                "" if it.diverged else f"{it.score:z{digits}}",
+                "" if it is best or math.isnan(it.gap.mean) else f"{it.gap:+z{digits}}",
                 self.verdict(it),
                 f"{it.epochs:.0f}{'*' if it.unconverged else ' '}" if it.layers else "",
                 f"{it.seconds:.2f}" if it.layers else "",
