@@ -47,19 +47,22 @@ def measure(keys: list[str], failed: list[str], **choices: Any) -> Iterator[Resu
         if obstacle := setting.obstacle():
             print(f"Skipping {', '.join(group)}: {obstacle}.")
             continue
-        request = json.dumps({"keys": group, **choices})
-        with subprocess.Popen(
-            [sys.executable, "-m", "benchmarks.peers.worker", request],
-            cwd=ROOT,
-            env=setting.environment() | {"PYTHONIOENCODING": "utf-8"},
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-        ) as worker:
-            for result in map(Result.from_json, worker.stdout or ()):
-                group.remove(result.key)
-                yield result
-        if worker.returncode:
-            failed += group
+        while group:
+            request = json.dumps({"keys": group, **choices})
+            with subprocess.Popen(
+                [sys.executable, "-m", "benchmarks.peers.worker", request],
+                cwd=ROOT,
+                env=setting.environment(),
+                stdout=subprocess.PIPE,
+                encoding="utf-8",
+            ) as worker:
+                for result in map(Result.from_json, worker.stdout or ()):
+                    group.remove(result.key)
+                    if result.cells:
+                        yield result
+            if group:
+                failed.append(group.pop(0))
+                print(f"\nTiming {failed[-1]} failed. The other sections go on.", flush=True)
 
 
 def show(result: Result, seconds: float) -> None:

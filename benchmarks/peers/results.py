@@ -1,6 +1,7 @@
 """What a section measured, and whether it met its target."""
 
 import json
+import re
 import statistics
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -45,6 +46,8 @@ class Result:
     versions: dict[str, str]
     isa: str
     cells: list[Cell]
+    #: NAME -> Markdown, which goes between <!-- NAME --> and <!-- /NAME --> in the manual.
+    passages: dict[str, str] = field(default_factory=dict)
 
     def ratio(self, cell: Cell) -> float:
         cost = cell.own_time / cell.times[cell.rival]
@@ -95,7 +98,7 @@ class Result:
     def save(self) -> None:
         FOLDER.mkdir(exist_ok=True)
         lines = self.to_json().replace('{"function"', '\n{"function"')
-        lines = lines.replace(', "beside": {}', "").replace(" \n", "\n")
+        lines = re.sub(r', "\w+": {}', "", lines).replace(" \n", "\n")
         (FOLDER / f"{self.key}.json").write_text(lines + "\n", encoding="utf-8")
 
 

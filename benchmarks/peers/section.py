@@ -35,6 +35,8 @@ class Section:
     #: What a reader needs to repeat the timing.
     note: str = ""
     unit: str = "ns per element"
+    #: Its table on the page: "training", "calls", or by default that of speed-ups or of costs.
+    topic: str = ""
 
 
 _SECTIONS: dict[str, Section] = {}

@@ -22,6 +22,8 @@ class Session:
     peers: list[str]
     seconds: float
     versions: dict[str, str] = field(default_factory=dict)
+    #: See `Result.passages`.
+    passages: dict[str, str] = field(default_factory=dict)
 
     def chosen(self, names: Iterable[str]) -> list[str]:
         """Those of `names` that --functions asks for."""

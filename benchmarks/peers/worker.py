@@ -1,9 +1,9 @@
 """Times sections that share a setting, in a process started under it. Prints a JSON line each."""
 
+import faulthandler
 import json
 import os
 import sys
-import traceback
 
 import numpy as np
 
@@ -13,31 +13,32 @@ from benchmarks.peers.section import all_sections
 from benchmarks.peers.session import Session
 from fastact.speed.timing import processor
 
+# A section that takes longer hangs, and must not hold up the others.
+MOST_SECONDS = 300
 
-def main(keys: list[str], functions: list[str], peers: list[str], seconds: float) -> int:
-    """A section that fails does not stop the others, and makes the status 1."""
+
+def main(keys: list[str], functions: list[str], peers: list[str], seconds: float) -> None:
+    """Whatever ends this process early is the fault of the first section without a line."""
+    faulthandler.enable()
+    # Libraries print too, so the results get the real stdout to themselves.
+    results = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)
     sections = all_sections()
     setting = sections[keys[0]].setting
     setting.pin()
     info = fastact.info()
     machine = f"{processor()}, {os.cpu_count()} CPUs"
-    status = 0
     for key in keys:
         section = sections[key]
         versions = {"fastact": info.version, "NumPy": np.__version__}
         session = Session(functions, list(filter(setting.allows, peers)), seconds, versions)
-        try:
-            with setting.enforced():
-                cells = [cell for cell in section.cells(session) if len(cell.times) > 1]
-        except Exception:
-            print(f"Timing {key} failed:\n{traceback.format_exc()}", file=sys.stderr)
-            status = 1
-            continue
-        if cells:
-            targets = (section.is_cost, section.mean_target)
-            print(Result(key, *targets, machine, versions, info.isa, cells).to_json(), flush=True)
-    return status
+        faulthandler.dump_traceback_later(MOST_SECONDS * max(1, seconds / 0.05), exit=True)
+        with setting.enforced():
+            cells = [cell for cell in section.cells(session) if len(cell.times) > 1]
+        targets = (section.is_cost, section.mean_target)
+        result = Result(key, *targets, machine, versions, info.isa, cells, session.passages)
+        print(result.to_json(), file=results, flush=True)
 
 
 if __name__ == "__main__":
-    sys.exit(main(**json.loads(sys.argv[1])))
+    main(**json.loads(sys.argv[1]))

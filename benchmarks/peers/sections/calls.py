@@ -14,7 +14,7 @@ from benchmarks.peers.session import ELEMENTWISE, Session
 from fastact.speed.inputs import normal
 from fastact.speed.timing import check_agreement
 
-_COST_OF_A_CALL = {"is_cost": True, "unit": "ns per call"}
+_COST_OF_A_CALL = {"is_cost": True, "unit": "ns per call", "topic": "calls"}
 
 
 def _beside_exp(session: Session, name: str, dtype: str, limit: float) -> Cell:
