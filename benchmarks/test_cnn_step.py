@@ -1,80 +1,19 @@
-"""One training step of the CIFAR-10 network on one thread, beside PyTorch's, channels last."""
+"""One training step of the CIFAR-10 network on one thread, beside PyTorch's."""
 
-import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from fastact import nn
-from fastact.studies.cnn.measuring import cifar_trainer
+from benchmarks.cnn_step import STEPS, fastact_steps, torch_steps
 from fastact.studies.cnn.results import PAPER_ACCURACY
-
-RNG = np.random.default_rng(0)
-PIXELS = RNG.integers(256, size=(32, 32, 32, 3)).astype(np.float32) / 255
-LABELS = RNG.integers(10, size=32)
-STEPS = 10
-
-
-def fastact_steps(activation):
-    trainer = cifar_trainer(activation, seed=0)
-    data, order = trainer.check(PIXELS, LABELS), np.tile(np.arange(32), STEPS)
-    return lambda: trainer.run_epoch(data, order=order)
-
-
-def torch_steps(activation):
-    """The same network, from the same weights, with PyTorch's fastest optimiser."""
-    torch = pytest.importorskip("torch")
-    torch.set_num_threads(1)
-    layers = [torch_layer(torch, it) for it in cifar_trainer(activation, seed=0).network.layers]
-    model = torch.nn.Sequential(*layers).to(memory_format=torch.channels_last)
-    optimizer = torch.optim.Adam(model.parameters(), eps=1e-7, fused=True)
-    pixels, labels = torch.from_numpy(PIXELS).permute(0, 3, 1, 2), torch.from_numpy(LABELS)
-
-    def steps():
-        total = 0.0
-        for _ in range(STEPS):
-            optimizer.zero_grad()
-            loss = torch.nn.functional.cross_entropy(model(pixels), labels)
-            loss.backward()
-            optimizer.step()
-            total += loss.item()
-        return total / STEPS
-
-    return steps
-
-
-def torch_layer(torch, layer):
-    class Flatten(torch.nn.Module):
-        def forward(self, images):
-            return images.permute(0, 2, 3, 1).flatten(1)
-
-    match layer:
-        case nn.MaxPool2D():
-            return torch.nn.MaxPool2d(layer.size)
-        case nn.Flatten():
-            return Flatten()
-        case nn.Learnable():
-            return torch.nn.PReLU(layer.parameters["alpha"].value.size)
-        case nn.Fixed(name="relu"):
-            return torch.nn.ReLU(inplace=True)
-        case nn.Fixed():
-            return torch.nn.LeakyReLU(layer.function.defaults["alpha"], inplace=True)
-    weights = torch.from_numpy(layer.parameters["weights"].value)
-    if isinstance(layer, nn.Conv2D):
-        module, weights = (
-            torch.nn.Conv2d(*weights.shape[2:], layer.size),
-            weights.permute(3, 2, 0, 1),
-        )
-    else:
-        module, weights = torch.nn.Linear(*weights.shape), weights.T
-    module.load_state_dict({"weight": weights, "bias": torch.zeros(len(weights))})
-    return module
 
 
 @pytest.mark.parametrize("make_steps", [fastact_steps, torch_steps], ids=["fastact", "torch"])
 @pytest.mark.parametrize("activation", PAPER_ACCURACY)
 def test_cnn_steps(benchmark, activation, make_steps):
     benchmark.group = f"CIFAR-10 network with {activation}, {STEPS} steps of 32 images"
+    if make_steps is torch_steps:
+        pytest.importorskip("torch")
     steps = make_steps(activation)
     with threadpool_limits(1):
         assert steps() == pytest.approx(fastact_steps(activation)(), rel=1e-2)
-        benchmark.pedantic(steps, rounds=10)
+        benchmark.pedantic(steps, rounds=5)

@@ -1,9 +1,9 @@
-"""Writes docs/performance.md, its chart and the README's speed figures from the stored results."""
+"""Writes docs/performance.md, its chart and the other pages' timings from the stored results."""
 
 import re
 import statistics
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from benchmarks.peers import charts, results
@@ -16,7 +16,9 @@ CHART = "figures/speed.png"
 LOSS_FROM = 1.05
 MOST_LOSSES = 3
 # Contenders that compute the same thing without fastact. A name that begins so counts too.
-LIBRARIES = (*charts.STYLES, "SciPy", "libm", "torch", "numexpr", "Numba")
+LIBRARIES = (*charts.STYLES, "SciPy", "libm", "torch", "numexpr", "Numba", "scikit-learn")
+# Markdown takes a line that begins with a comment for HTML, so each marker has a line to itself.
+_MARKED = re.compile(r"^( *)<!-- ([\w-]+) -->.*?<!-- /\2 -->", re.DOTALL | re.MULTILINE)
 
 Stored = dict[str, Result]
 
@@ -59,8 +61,8 @@ COMMANDS = """\
 
 | Command | Times |
 |---|---|
-| `fastact bench` | Every activation against tuned NumPy, on any installation. It saves `bench.csv` and a chart. `--dtype` takes any of the four dtypes, and `--size` with several sizes draws time against size |
-| `pytest benchmarks` | The same at four sizes, and the estimators against scikit-learn's. It ends with one table. `-k gelu` picks some, `--benchmark-tables` adds pytest-benchmark's own, and `--benchmark-json` and `--benchmark-compare` work as usual |
+| `fastact bench` | Every activation against tuned NumPy, on any installation. It saves `bench.csv` and a chart. `--dtype` takes any of the four dtypes, `--sizes` draws time against size, and `--format` gives PDF or SVG |
+| `pytest benchmarks` | The same at three sizes, and the estimators against scikit-learn's. It ends with one table. `-k gelu` picks some, `--dtype` changes the dtype, `--benchmark-tables` adds pytest-benchmark's own, and `--benchmark-json` and `--benchmark-compare` work as usual |
 | `make peers` | Everything on this page, which it then writes. `ROWS="float32 litert"` picks sections by the names of their result files |
 """  # noqa: E501
 
@@ -85,14 +87,21 @@ def _link(key: str) -> str:
     return f"[{all_sections()[key].title}](../benchmarks/peers/results/{key}.json)"
 
 
-def _overview(stored: Stored, *, costs: bool) -> str:
+def _topic(key: str) -> str:
+    section = all_sections()[key]
+    return section.topic or ("costs" if section.is_cost else "kernels")
+
+
+def _overview(stored: Stored, topic: str) -> str:
+    """A line for each section of a topic. The costs are times taken, and the rest speed-ups."""
     lines = []
     for key, result in stored.items():
-        if result.is_cost == costs and key != "minilm":
-            low, *_, high = sorted(map(result.ratio, result.judged * 2))
-            spread = f"{_times(low)} to {_times(high)}" if len(result.judged) > 1 else ""
-            lines.append([_link(key), all_sections()[key].rival, _times(result.mean), spread])
-    heading = "Time taken" if costs else "Times as fast"
+        if _topic(key) == topic:
+            ratios = [_cost(cell) ** (1 if topic == "costs" else -1) for cell in result.judged]
+            spread = f"{_times(min(ratios))} to {_times(max(ratios))}" if len(ratios) > 1 else ""
+            mean = _times(statistics.geometric_mean(ratios))
+            lines.append([_link(key), all_sections()[key].rival, mean, spread])
+    heading = "Time taken" if topic == "costs" else "Times as fast"
     return _table(["Work", "Compared with", heading, "Range"], lines, (2, 3))
 
 
@@ -162,14 +171,19 @@ def _paragraphs(stored: Stored) -> Iterator[str]:
         "like. *The fastest peer* is whichever of tuned NumPy, SciPy, PyTorch, JAX and ONNX "
         "Runtime won that timing. Each line gives the mean of its timings, and their range."
     )
-    yield _overview(stored, costs=False)
+    yield _overview(stored, "kernels")
     yield "fastact's own times, in nanoseconds per element. The derivatives are in float32.\n"
     yield _own_times(stored)
+    yield "### Small calls\n"
+    yield _overview(stored, "calls")
+    yield "### Training\n"
+    yield _overview(stored, "training")
     if "minilm" in stored:
+        yield "### A whole model\n"
         yield _model(stored["minilm"])
     yield "## What size, layout and odd inputs cost\n"
     yield "Here less is better: 1× is the time of what it is compared with.\n"
-    yield _overview(stored, costs=True)
+    yield _overview(stored, "costs")
     yield "## Where it loses\n"
     yield _losses(stored)
     if not any(result.isa == "neon" for result in stored.values()):
@@ -210,26 +224,41 @@ def headline(stored: Stored) -> str:
             f"In a NumPy MiniLM, {next(iter(before.times))} fall from {_cost(before):.0%} of the "
             f"time to {_cost(after):.0%}."
         )
-    return _wrapped(" ".join(sentences), "  ").rstrip()
+    return " ".join(sentences)
+
+
+def _fill_in(path: Path, passages: Mapping[str, str]) -> bool:
+    """Put each passage between its markers, and say whether the file has any."""
+
+    def filled(match: re.Match[str]) -> str:
+        indent, name = match.groups()
+        if name not in passages:
+            return match[0]
+        lines = (
+            line + "\n" if line.startswith("|") else _wrapped(line, "  " * line.startswith("- "))
+            for line in passages[name].splitlines()
+        )
+        body = textwrap.indent("".join(lines), indent)
+        return f"{indent}<!-- {name} -->\n{body}{indent}<!-- /{name} -->"
+
+    before = path.read_text(encoding="utf-8")
+    after = _MARKED.sub(filled, before)
+    path.write_text(after, encoding="utf-8")
+    return any(name in passages for _, name in _MARKED.findall(after))
 
 
 def write_pages(root: Path) -> list[Path]:
-    """Write the page, the chart and the README's marked part, and return their paths."""
+    """Write the page, the chart and the marked passages of other pages. Return their paths."""
     stored = {key: result for key in all_sections() if (result := results.load(key))}
-    page, chart, readme = root / "docs/performance.md", root / "docs" / CHART, root / "README.md"
-    text, count = re.subn(
-        r"(?<=<!-- speed -->).*?(?=<!-- /speed -->)",
-        lambda _: f"\n  {headline(stored)}",
-        readme.read_text(encoding="utf-8"),
-        flags=re.DOTALL,
-    )
-    if count != 1:
-        raise ValueError(f"{readme} needs one pair of <!-- speed --> and <!-- /speed -->")
-    readme.write_text(text, encoding="utf-8")
+    page, chart = root / "docs/performance.md", root / "docs" / CHART
     chart.parent.mkdir(parents=True, exist_ok=True)
     page.write_text("\n".join(_paragraphs(stored)), encoding="utf-8")
+    passages = {name: text for result in stored.values() for name, text in result.passages.items()}
+    passages["speed"] = headline(stored)
+    others = [root / "README.md", *sorted(root.glob("docs/*.md"))]
+    written = [page, *(path for path in others if _fill_in(path, passages))]
     if "float32" not in stored:
-        return [page, readme]
+        return written
     charted = [stored[key] for key in ("float32", "litert") if key in stored]
     charts.draw(charted).savefig(chart, dpi=120)
-    return [page, chart, readme]
+    return [*written, chart]

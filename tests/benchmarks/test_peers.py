@@ -1,10 +1,12 @@
 """How the peers' report judges and presents timings. The timings here are made up."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from benchmarks.peers import __main__ as command
 from benchmarks.peers import page, results
 from benchmarks.peers.results import Cell, Result
 from benchmarks.peers.section import all_sections
@@ -42,12 +44,12 @@ def test_a_narrow_miss_is_not_rounded_up_to_its_limit():
 def root(tmp_path, monkeypatch):
     monkeypatch.setattr(results, "FOLDER", tmp_path / "results")
     result_of("float32", FAST, SLOW, mean_target=2.5).save()
-    (tmp_path / "README.md").write_text("Before <!-- speed -->old<!-- /speed --> after")
+    (tmp_path / "README.md").write_text("Before\n  <!-- speed -->old<!-- /speed -->\nafter")
     return tmp_path
 
 
 def test_the_page_shows_means_and_losses_and_no_targets(root):
-    page_path, chart, _ = page.write_pages(root)
+    page_path, _, chart = page.write_pages(root)
     text = page_path.read_text(encoding="utf-8")
     assert "float32.json) | the fastest peer | 2.0× | 0.50× to 8.0× |" in text
     assert "| 1 of 2 | tanh, large: 2.0× tuned NumPy |" in text
@@ -60,8 +62,8 @@ def test_the_page_shows_means_and_losses_and_no_targets(root):
 def test_only_the_readmes_marked_part_is_written(root):
     page.write_pages(root)
     text = (root / "README.md").read_text(encoding="utf-8")
-    assert text.startswith("Before <!-- speed -->")
-    assert text.endswith("is 2.0× in float32.<!-- /speed --> after")
+    assert text.startswith("Before\n  <!-- speed -->\n  On smooth")
+    assert text.endswith("is 2.0× in float32.\n  <!-- /speed -->\nafter")
     page.write_pages(root)
     assert (root / "README.md").read_text(encoding="utf-8") == text
 
@@ -74,3 +76,30 @@ def test_the_projects_readme_has_its_markers(root):
 
 def test_every_stored_result_belongs_to_a_section():
     assert {path.stem for path in results.FOLDER.glob("*.json")} <= all_sections().keys()
+
+
+def test_a_sections_passages_reach_the_manual(root):
+    passages = {"grid-time": "| a |\n\n- timed", "grid-accuracy": "agreed"}
+    replace(result_of("grid", FAST), passages=passages).save()
+    shutil.copytree(Path(__file__).parents[2] / "docs", root / "docs")
+    page.write_pages(root)
+    text = (root / "docs/studies.md").read_text(encoding="utf-8")
+    assert "<!-- grid-time -->\n| a |\n\n- timed\n<!-- /grid-time -->" in text
+    assert "<!-- grid-accuracy -->\nagreed\n" in text
+
+
+def test_a_section_that_crashes_does_not_stop_the_others(tmp_path, monkeypatch):
+    worker = tmp_path / "benchmarks/peers/worker.py"
+    worker.parent.mkdir(parents=True)
+    for package in worker.parents[:2]:
+        (package / "__init__.py").touch()
+    line = result_of("KEY", FAST).to_json()
+    worker.write_text(
+        "import json, os, sys\n"
+        "for key in json.loads(sys.argv[1])['keys']:\n"
+        f"    os._exit(9) if key == 'float64' else print({line!r}.replace('KEY', key), flush=True)"
+    )
+    monkeypatch.setattr(command, "ROOT", tmp_path)
+    measured = command.measure(["float32", "float64", "float16"], failed := [])
+    assert [result.key for result in measured] == ["float32", "float16"]
+    assert failed == ["float64"]

@@ -96,8 +96,8 @@ def test_the_numpy_back_end_trains_the_same_networks():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"loss": "hinge"}, "loss must be"),
-        ({"backend": "torch"}, "backend must be"),
+        ({"loss": "hinge"}, "no loss"),
+        ({"backend": "torch"}, "no backend"),
         ({"hidden": ["rellu"]}, "relu"),
         ({"outputs": []}, "must not be empty"),
         ({"seeds": 0}, "seeds"),

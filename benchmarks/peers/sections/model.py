@@ -16,6 +16,7 @@ from fastact.speed.timing import check_agreement
     rival="the whole pass",
     is_cost=True,
     unit="ms",
+    topic="model",
 )
 def whole_model(session: Session) -> Iterator[Cell]:
     if not session.chosen(("gelu", "softmax")):

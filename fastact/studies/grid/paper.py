@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.datasets import make_blobs
 
 from fastact.nn.layer import Array
+from fastact.studies.settings import require_among
 
 ACTIVATIONS = (
     "linear", "relu", "elu", "gelu", "selu", "sigmoid", "hard_sigmoid",
@@ -31,8 +32,7 @@ def blobs() -> tuple[Array, Array]:
 
 def table(column: str, outputs: Sequence[str], hidden: Sequence[str]) -> Array:
     """Its "accuracy" or "seconds", with NaN for the pairs that it lacks."""
-    if column not in ("accuracy", "seconds"):
-        raise ValueError(f"the paper's tables are 'accuracy' and 'seconds', not {column!r}")
+    require_among("table of the paper's called", column, ("accuracy", "seconds"))
     text = (files("fastact.studies") / "data" / f"grid_{column}.csv").read_text("utf-8")
     known = {
         (row["output"], row["hidden"]): float(row[column] or "nan")

@@ -9,6 +9,7 @@ from fastact.studies.cells import Result
 from fastact.studies.datasets import Description
 from fastact.studies.grid import paper
 from fastact.studies.grid.times import Effects, effects, median
+from fastact.studies.settings import require_among
 
 COLUMNS = ("hidden", "output", "seed", "train_accuracy", "validation_accuracy", "seconds")
 
@@ -37,8 +38,7 @@ class GridResult:
 
     def table(self, column: str) -> Array:
         """A column of `rows`, as the median of the seeds that finished."""
-        if column not in COLUMNS[3:]:
-            raise ValueError(f"the tables are {', '.join(map(repr, COLUMNS[3:]))}, not {column!r}")
+        require_among("table", column, COLUMNS[3:])
         shape = (-1, len(self.outputs), len(self.hidden))
         return median(np.reshape([row[column] for row in self.rows], shape))
 
@@ -51,8 +51,7 @@ class GridResult:
         return median(np.abs(self._repeats(backend) - self.time_table(backend)))
 
     def _repeats(self, backend: str) -> Array:
-        if backend not in self.timings:
-            raise ValueError(f"backend must be 'fastact' or 'numpy', not {backend!r}")
+        require_among("backend", backend, self.timings)
         return self.timings[backend]
 
     def paper_table(self, column: str) -> Array:

@@ -27,6 +27,7 @@ from fastact.studies.settings import (
     Candidates,
     count,
     labelled,
+    require_among,
     seed_range,
 )
 
@@ -65,9 +66,8 @@ def grid(
     shuffled rounds. A timing covers `timed_epochs`, by default a tenth of `epochs`, and is scaled
     to all of them. With `out`, the tables and figures are written there.
     """
-    for name, value, choices in (("loss", loss, LOSSES), ("backend", backend, BACKENDS)):
-        if value not in choices:
-            raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+    require_among("loss", loss, LOSSES)
+    require_among("backend", backend, BACKENDS)
     across, down = _named(hidden, backend), _named(outputs, backend)
     epochs, all_seeds = count("epochs", epochs, MOST_EPOCHS), seed_range(seed, seeds)
     repeats = count("repeats", repeats, MOST_SEEDS)
