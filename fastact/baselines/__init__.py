@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 import fastact
-from fastact.baselines import curvature, learning, piecewise, rows, smooth
+from fastact.baselines import curvature, learning, losses, norms, piecewise, rows, smooth
 from fastact.baselines._arrays import Array, Out, into, positive_part
 
 __all__ = ["Baseline", "NoBaselineError", "find", "get"]
@@ -159,10 +159,17 @@ _FORMS: dict[str, Forms] = {
     "logsumexp": {"value": rows.logsumexp, "backward": rows.logsumexp_backward},
     "sparsemax": {"value": rows.sparsemax, "backward": rows.sparsemax_backward},
     "softmax_cross_entropy": {
-        "value": rows.cross_entropy,
-        "backward": rows.cross_entropy_backward,
-        "with_grad": rows.cross_entropy_with_grad,
+        "value": losses.cross_entropy,
+        "backward": losses.cross_entropy_backward,
+        "with_grad": losses.cross_entropy_with_grad,
     },
+    "sigmoid_cross_entropy": {
+        "value": losses.binary,
+        "backward": losses.binary_backward,
+        "with_grad": losses.binary_with_grad,
+    },
+    "layer_norm": norms.Norm(centred=True).forms(),
+    "rms_norm": norms.Norm(centred=False).forms(),
     "glu": {"value": rows.glu, "backward": rows.glu_backward},
     "reglu": _gated(positive_part, piecewise.relu_gate_and_slope),
     "geglu": _gated(smooth.gelu, smooth.gelu_gate_and_slope),

@@ -42,3 +42,8 @@ def is_one(parameter: Param) -> bool:
 def is_fraction(parameter: Param) -> bool:
     """Whether a slope lets `np.maximum` choose the piece."""
     return not isinstance(parameter, np.ndarray) and 0 <= parameter <= 1
+
+
+def times(scratch: Array, factor: Array, out: Out) -> Array:
+    product: Array = np.multiply(scratch, factor, out=into(out, scratch))
+    return product

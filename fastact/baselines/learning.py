@@ -10,17 +10,22 @@ from fastact.baselines._arrays import Array, Param, negative_part, positive_part
 from fastact.baselines._special import expm1_in_place, scaled_tanh
 
 
+def sum_to_shape(shape: tuple[int, ...], *factors: Array) -> Any:
+    """The factors' product, summed to the shape of a parameter that broadcasts against them."""
+    if not shape and len(factors) == 2:
+        return np.vdot(*factors)
+    axes = range(factors[0].ndim)
+    kept = [axis for axis, n in zip(axes[len(axes) - len(shape) :], shape, strict=True) if n > 1]
+    operands = [part for factor in factors for part in (factor, axes)]
+    return np.einsum(*operands, kept).reshape(shape)
+
+
 def param_grads(slope: Callable[..., Array]) -> Callable[..., dict[str, Any]]:
     """The form that sums dy·slope to the shape of the one parameter."""
 
     def form(x: Array, dy: Array, **parameters: Param) -> dict[str, Any]:
         ((name, parameter),) = parameters.items()
-        terms, shape = slope(x, parameter), np.shape(parameter)
-        if not shape:
-            return {name: np.vdot(terms, dy)}
-        axes = range(x.ndim)
-        kept = [axis for axis, n in zip(axes[-len(shape) :], shape, strict=True) if n > 1]
-        return {name: np.einsum(terms, axes, dy, axes, kept).reshape(shape)}
+        return {name: sum_to_shape(np.shape(parameter), slope(x, parameter), dy)}
 
     return form
 

@@ -1,10 +1,11 @@
 """The row-wise forms."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from fastact.baselines._arrays import FEW, Array, Out, into, positive_part
+from fastact.baselines._arrays import FEW, Array, Out, into, positive_part, times
 from fastact.baselines.smooth import sigmoid
 
 Axis = int | tuple[int, ...] | None
@@ -27,6 +28,14 @@ def row_sums(x: Array, axis: Axis) -> Array:
     return (x @ _ones(x.shape[-1], x.dtype))[..., np.newaxis]
 
 
+def row_dots(x: Array, y: Array, axis: Axis) -> Array:
+    """Σ x·y with the axis kept, for which long rows need no array of the products."""
+    if not _is_last(x, axis) or x.shape[-1] <= 64:
+        return row_sums(x * y, axis)
+    dots: Array = np.vecdot(x, y)[..., np.newaxis]
+    return dots
+
+
 def row_maxima(x: Array, axis: Axis) -> Array:
     """With the axis kept. `max` pays 30 ns a row, so short rows are turned into columns first."""
     if _is_last(x, axis) and x.shape[-1] <= 32 and x.size > FEW:
@@ -36,9 +45,9 @@ def row_maxima(x: Array, axis: Axis) -> Array:
     return maxima
 
 
-def _times(scratch: Array, factor: Array, out: Out) -> Array:
-    product: Array = np.multiply(scratch, factor, out=into(out, scratch))
-    return product
+def _additive(mask: Array, x: Array) -> Array:
+    """A mask is small and broadcasts, so adding it beats selecting with it."""
+    return np.where(mask, 0, -np.inf).astype(x.dtype) if mask.dtype == bool else mask
 
 
 def _shifted(x: Array, axis: Axis, scale: float, mask: Out, out: Out) -> Array:
@@ -46,10 +55,7 @@ def _shifted(x: Array, axis: Axis, scale: float, mask: Out, out: Out) -> Array:
     if scale != 1:
         x = out = np.multiply(x, scale, out=out)
     if mask is not None:
-        if mask.dtype == bool:
-            # A mask is small and broadcasts, so adding it beats selecting with it.
-            mask = np.where(mask, 0, -np.inf).astype(x.dtype)
-        x = out = np.add(x, mask, out=out)
+        x = out = np.add(x, _additive(mask, x), out=out)
     shifted: Array = np.subtract(x, row_maxima(x, axis), out=out)
     return shifted
 
@@ -72,9 +78,8 @@ def _scaled(gradient: Array, scale: float) -> Array:
 def softmax_from_output(
     y: Array, dy: Array, axis: Axis = -1, *, scale: float = 1, mask: Out = None, out: Out = None
 ) -> Array:
-    t: Array = y * dy
-    np.subtract(dy, row_sums(t, axis), out=t)
-    return _scaled(_times(t, y, out), scale)
+    t: Array = dy - row_dots(y, dy, axis)
+    return _scaled(times(t, y, out), scale)
 
 
 def softmax_backward(
@@ -114,25 +119,54 @@ def log_softmax_backward(
     return _log_softmax_gradient(probabilities, dy, axis, scale, mask, out)
 
 
-def _exponentials(x: Array, axis: Axis, out: Out = None) -> tuple[Array, Array, Array]:
-    """exp(x − max), its sum and the maximum, with the axis kept."""
+def exponentials(x: Array, axis: Axis, out: Out = None) -> tuple[Array, Array]:
+    """exp(x − max), and the maximum with the axis kept."""
     largest = row_maxima(x, axis)
     t = np.subtract(x, largest, out=out)
-    np.exp(t, out=t)
-    return t, row_sums(t, axis), largest
+    return np.exp(t, out=t), largest
 
 
-def logsumexp(x: Array, axis: Axis = None, *, keepdims: bool = False, out: Out = None) -> Array:
-    _, total, largest = _exponentials(x, axis)
+def _terms(x: Array, axis: Axis, b: Out, mask: Out, out: Out) -> tuple[Array, Array]:
+    if mask is not None:
+        x = out = np.add(x, _additive(mask, x), out=out)
+    t, largest = exponentials(x, axis, out)
+    if b is not None:
+        t *= b
+    return t, largest
+
+
+def logsumexp(
+    x: Array,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    b: Out = None,
+    return_sign: bool = False,
+    mask: Out = None,
+    out: Out = None,
+) -> Any:
+    t, largest = _terms(x, axis, b, mask, None)
+    total = row_sums(t, axis)
     if not keepdims:
         total, largest = total.squeeze(axis), largest.squeeze(axis)
+    if return_sign:
+        return np.add(np.log(np.abs(total)), largest), np.sign(total)
     return np.add(np.log(total), largest, out=into(out, total))
 
 
 def logsumexp_backward(
-    x: Array, dy: Array, axis: Axis = None, *, keepdims: bool = False, out: Out = None
+    x: Array,
+    dy: Array,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    b: Out = None,
+    return_sign: bool = False,
+    mask: Out = None,
+    out: Out = None,
 ) -> Array:
-    t, total, _ = _exponentials(x, axis, out)
+    t, _ = _terms(x, axis, b, mask, out)
+    total = row_sums(t, axis)
     t *= np.reshape(dy, total.shape) / total
     return t
 
@@ -150,72 +184,12 @@ def sparsemax_backward(x: Array, dy: Array, axis: int = -1, *, out: Out = None) 
     support = (sparsemax(x, axis) > 0).astype(x.dtype)
     t: Array = dy * support
     t -= row_sums(t, axis) / row_sums(support, axis)
-    return _times(t, support, out)
-
-
-def _known_labels(labels: Array, ignore_index: int | None) -> tuple[Array, Out]:
-    """Labels that can index, and which rows count, if some do not."""
-    if ignore_index is None:
-        return labels, None
-    counted = labels != ignore_index
-    return labels * counted, counted
-
-
-def cross_entropy(
-    logits: Array,
-    labels: Array,
-    axis: int = -1,
-    *,
-    ignore_index: int | None = None,
-    out: Out = None,
-) -> Array:
-    labels, counted = _known_labels(labels, ignore_index)
-    chosen = np.take_along_axis(logits, np.expand_dims(labels, axis), axis).squeeze(axis)
-    loss = logsumexp(logits, axis, out=out)
-    loss -= chosen
-    if counted is not None:
-        loss *= counted
-    return loss
-
-
-def cross_entropy_with_grad(
-    logits: Array,
-    labels: Array,
-    axis: int = -1,
-    *,
-    ignore_index: int | None = None,
-    out: tuple[Out, Out] = (None, None),
-) -> tuple[Array, Array]:
-    labels, counted = _known_labels(labels, ignore_index)
-    index = np.expand_dims(labels, axis)
-    chosen = np.take_along_axis(logits, index, axis)
-    gradient, total, largest = _exponentials(logits, axis, out[1])
-    gradient /= total
-    np.put_along_axis(gradient, index, np.take_along_axis(gradient, index, axis) - 1, axis)
-    largest -= chosen
-    loss = np.add(np.log(total).squeeze(axis), largest.squeeze(axis), out=out[0])
-    if counted is not None:
-        loss *= counted
-        gradient *= np.expand_dims(counted, axis)
-    return loss, gradient
-
-
-def cross_entropy_backward(
-    logits: Array,
-    labels: Array,
-    dy: Array,
-    axis: int = -1,
-    *,
-    ignore_index: int | None = None,
-    out: Out = None,
-) -> Array:
-    _, gradient = cross_entropy_with_grad(logits, labels, axis, ignore_index=ignore_index)
-    return _times(gradient, np.expand_dims(dy, axis), out)
+    return times(t, support, out)
 
 
 def glu(x: Array, axis: int = -1, *, out: Out = None) -> Array:
     value, gate = np.split(x, 2, axis)
-    return _times(sigmoid(gate), value, out)
+    return times(sigmoid(gate), value, out)
 
 
 def glu_backward(x: Array, dy: Array, axis: int = -1, *, out: Out = None) -> Array:

@@ -73,10 +73,12 @@ def arguments(
 ) -> tuple[tuple[NDArray[Any], ...], dict[str, Any]]:
     """The operands and keywords of one call of this form on `x`."""
     operands: tuple[NDArray[Any], ...] = (x,)
-    if activation.kind == "gated":
-        operands = (x, normal(x.shape, x.dtype, seed=1))
-    elif activation.name == "softmax_cross_entropy":
+    if activation.name == "softmax_cross_entropy":
         operands = (x, labels_for(x))
+    elif activation.name == "sigmoid_cross_entropy":
+        operands = (x, (normal(x.shape, seed=1) > 0).astype(x.dtype))
+    elif activation.kind == "gated":
+        operands = (x, normal(x.shape, x.dtype, seed=1))
     # logsumexp alone reduces the whole array by default.
     keywords = {"axis": -1} if activation.defaults.get("axis", -1) is None else {}
     if form.startswith("backward"):
