@@ -33,6 +33,10 @@ _SUSPECT_LOSS = 1e4
 _DIVERGENT_GROWTH = 1e3
 
 
+def _is_missing(label: object) -> bool:
+    return label is None or (isinstance(label, float) and math.isnan(label))
+
+
 def has_stochastic_solver(model: BaseMLP) -> bool:
     if model.solver == "lbfgs":
         raise AttributeError("partial_fit needs the solver 'adam' or 'sgd', not 'lbfgs'")
@@ -126,9 +130,9 @@ class BaseMLP(solvers.Progress, BaseEstimator, ABC):  # type: ignore[misc]
         check_settings(self)
         if incremental and self.early_stopping:
             raise ValueError("partial_fit does not support early_stopping=True")
-        # NumPy would turn it into the text "nan" if the other labels are text.
-        if isinstance(y, list | tuple) and any(isinstance(it, float) and it != it for it in y):
-            raise ValueError("Input y contains NaN.")
+        # NumPy would turn NaN into the text "nan" if the other labels are text.
+        if isinstance(y, list | tuple) and any(map(_is_missing, y)):
+            raise ValueError("Input y contains NaN or None.")
         fresh = not (self.__sklearn_is_fitted__() and (incremental or self.warm_start))
         random_state = check_random_state(self.random_state)
         earlier = dict(vars(self))

@@ -282,6 +282,7 @@ def test_no_kernel_speaks_to_the_user(solver, activation, options, scale):
     assert outcome.startswith(("a model", *causes))
 
 
-def test_a_missing_label_among_words_is_no_class():
+@pytest.mark.parametrize("missing", [np.nan, None])
+def test_a_missing_label_among_words_is_no_class(missing):
     with pytest.raises(ValueError, match="contains NaN"):
-        classifier().fit(X[:3], ["ash", "elm", np.nan])
+        classifier().fit(X[:3], ["ash", "elm", missing])
