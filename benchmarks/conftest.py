@@ -1,12 +1,14 @@
 """Ends `pytest benchmarks` with one table. pytest-benchmark's own are shown on request."""
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from benchmarks import summary
 from fastact.speed.inputs import DTYPES
+from fastact.speed.timing import settle_allocator
 
 # Whoever gives one of these wants pytest-benchmark's tables.
-TABLE_OPTIONS = ("tables", "compare", "columns", "histogram", "verbose")
+TABLE_OPTIONS = ("tables", "compare", "columns", "histogram", "cprofile", "verbose")
 MEASURED = pytest.StashKey[list]()
 WANTS_TABLES = pytest.StashKey[bool]()
 
@@ -15,6 +17,14 @@ def pytest_addoption(parser):
     group = parser.getgroup("benchmark")
     group.addoption("--benchmark-tables", action="store_true", help="pytest-benchmark's tables too")
     group.addoption("--dtype", action="append", choices=DTYPES, help="of the activations' inputs")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _one_thread():
+    """For fastact, and for the BLAS that sums NumPy's rows."""
+    settle_allocator()
+    with threadpool_limits(1):
+        yield
 
 
 def pytest_generate_tests(metafunc):
@@ -32,8 +42,8 @@ def pytest_configure(config):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_benchmark_group_stats(config, benchmarks):
-    # A run that is compared with stored ones gets those too, each with its file as the source.
-    config.stash[MEASURED] = [run for run in benchmarks if run["source"] == "NOW"]
+    # A run that is compared with stored ones gets those too, each with the path of its file.
+    config.stash[MEASURED] = [run for run in benchmarks if run["path"] is None]
     groups = yield
     return groups if config.stash[WANTS_TABLES] else []
 

@@ -11,21 +11,11 @@ import pytest
 import fastact
 from fastact.speed.comparison import contenders
 from fastact.speed.inputs import dtype_named, forms, in_rows
-from fastact.speed.timing import settle_allocator
 
 SIZES = {"tiny": 16, "in_cache": 60_000, "out_of_cache": 6_000_000}
 FORMS = [(name, form) for name, entry in fastact.catalog.items() for form in forms(entry)]
 # The two libraries run one after the other, on the same arrays.
 shared_contenders = lru_cache(maxsize=1)(contenders)
-
-
-@pytest.fixture(autouse=True, scope="module")
-def _one_thread_like_numpy():
-    before = fastact.get_num_threads()
-    fastact.set_num_threads(1)
-    settle_allocator()
-    yield
-    fastact.set_num_threads(before)
 
 
 @pytest.mark.benchmark(max_time=0.01, min_rounds=3, min_time=1e-4)

@@ -1,7 +1,6 @@
 """One training step of the CIFAR-10 network on one thread, beside PyTorch's."""
 
 import pytest
-from threadpoolctl import threadpool_limits
 
 from benchmarks.cnn_step import STEPS, fastact_steps, torch_steps
 from fastact.studies.cnn.results import PAPER_ACCURACY
@@ -14,6 +13,5 @@ def test_cnn_steps(benchmark, activation, make_steps):
     if make_steps is torch_steps:
         pytest.importorskip("torch")
     steps = make_steps(activation)
-    with threadpool_limits(1):
-        assert steps() == pytest.approx(fastact_steps(activation)(), rel=1e-2)
-        benchmark.pedantic(steps, rounds=5)
+    assert steps() == pytest.approx(fastact_steps(activation)(), rel=1e-2)
+    benchmark.pedantic(steps, rounds=5)

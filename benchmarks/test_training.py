@@ -2,15 +2,8 @@
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_limits
 
 from benchmarks.estimators import LIBRARIES, SETTINGS, fit, fitted, samples
-
-
-@pytest.fixture(autouse=True)
-def _one_thread():
-    with threadpool_limits(1):
-        yield
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
@@ -25,10 +18,10 @@ class TestClassifier:
         assert model.t_ == reference.t_
         assert model.score(*data) == pytest.approx(reference.score(*data), abs=0.005)
 
-    @pytest.mark.parametrize("rows", [1, None], ids=["one", "all"])
+    @pytest.mark.parametrize("rows", [1, None], ids=["one_row", "all_rows"])
     def test_predict(self, benchmark, task, dtype, library, rows):
         X = samples(task, dtype)[0][:rows]
-        benchmark.group = f"predict {task} {dtype}, {len(X)} rows"
+        benchmark.group = f"predict {task} {dtype}"
         predict = fitted(library, task, dtype).predict
         predicted = benchmark.pedantic(predict, (X,), rounds=20, warmup_rounds=2)
         assert np.mean(predicted == fitted("scikit-learn", task, dtype).predict(X)) > 0.99

@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import importlib
 import io
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -95,7 +94,9 @@ def run(arguments: argparse.Namespace) -> None:
             fastact.set_num_threads(threads_before)
 
     try:
-        running = importlib.import_module("fastact.studies.running")
+        from threadpoolctl import threadpool_limits
+
+        from fastact.studies.running import Run
     except ModuleNotFoundError:
         arguments.out.mkdir(parents=True, exist_ok=True)
         (arguments.out / "bench.csv").write_text(_csv_text(measure()), encoding="utf-8")
@@ -103,8 +104,11 @@ def run(arguments: argparse.Namespace) -> None:
         print("The chart needs matplotlib and the rest of: pip install 'fastact[study]'")
         return
     settings = {"names": [*subjects], "dtype": dtypes, "size": sizes, "threads": arguments.threads}
-    with running.Run("bench", settings, out=arguments.out, format=arguments.format) as study:
-        timings = measure()
+    saving = {name: getattr(arguments, name) for name in ("out", "format", "command")}
+    with Run("bench", settings, **saving) as study:
+        # NumPy's formulas sum rows with BLAS, whose own threads would count in their times.
+        with threadpool_limits(arguments.threads):
+            timings = measure()
         study.finish(timings, _files(timings, caption))
     print(f"\nbench.csv and the charts are in {arguments.out}")
 

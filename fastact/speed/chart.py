@@ -22,8 +22,9 @@ def use_ratio_scale(axes: Axes, which: Literal["x", "y"]) -> None:
     """A logarithmic axis with plain labels, such as 0.5×, 1× and 2×. Call it after plotting."""
     axes.set(**{f"{which}scale": "log"})
     axis = axes.xaxis if which == "x" else axes.yaxis
+    axes.autoscale_view()
     low, high = axis.get_view_interval()
-    steps = (1, 2, 3, 5) if high / low < 40 else (1, 3)
+    steps = (1, 2, 3, 5) if high / low < 200 else (1, 3)
     axis.set_major_locator(LogLocator(subs=steps) if high / low > 5 else AutoLocator())
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter("{x:g}×")

@@ -9,6 +9,7 @@ import numpy as np
 
 import fastact
 from benchmarks.peers import libm, libraries
+from benchmarks.peers.libraries import Array
 from benchmarks.peers.results import Cell
 from benchmarks.peers.section import section
 from benchmarks.peers.session import ELEMENTWISE, IN_CACHE, Session
@@ -123,28 +124,40 @@ def portable(session: Session) -> Iterator[Cell]:
             yield session.duel(name, dtype, calls, x.size, 1.0)
 
 
+def _hard_inputs(dtype: str) -> dict[str, Array]:
+    masks = {"−inf": -np.inf, "−1e4": -1e4, "−1e9": -1e9, "lowest": np.finfo(dtype).min}
+    fills = {f"half {name}": value for name, value in (masks | {"NaN": np.nan}).items()}
+    names = ("usual", *fills, "N(0, 30²)", "underflow")
+    # Slices of one array, a whole number of pages apart, so that only the values differ.
+    inputs = dict(zip(names, normal((len(names), 472, 128), dtype), strict=True))
+    rng, shape = np.random.default_rng(1), inputs["usual"].shape
+    for name, value in fills.items():
+        inputs[name][rng.random(shape) < 0.5] = value
+    inputs["N(0, 30²)"] *= 15
+    # Where eˣ underflows, where gelu does, and inputs that are subnormal themselves.
+    tiny = float(np.finfo(dtype).smallest_normal)
+    ranges = ((-105, -85), (-15, -9)) if dtype == "float32" else ((-750, -705), (-39, -37))
+    choices = [rng.uniform(low, high, shape) for low, high in (*ranges, (-tiny, tiny))]
+    inputs["underflow"][...] = np.choose(rng.integers(3, size=shape), choices)
+    return inputs
+
+
 @section(
     "hard",
-    "Infinities, NaN, huge and tiny inputs",
+    "Masks, NaN, huge and tiny inputs",
     "≤ 1.3 × usual inputs",
     rival="usual inputs",
     is_cost=True,
-    note="Four arrays of 60,416 elements: half −inf; N(0, 30²); half NaN; and a mix of −105 to "
-    "−85, −15 to −9 and subnormal numbers, where results underflow.",
+    note="60,416 elements: half of them −inf, −1e4, −1e9, the dtype's lowest or NaN; N(0, 30²); "
+    "and a mix whose results underflow. Every activation in float32, the smooth set in float64.",
 )
 def hard_inputs(session: Session) -> Iterator[Cell]:
-    # Slices of one array, a whole number of pages apart, so that only the values differ.
-    usual, *hard = normal((5, 472, 128))
-    rng = np.random.default_rng(1)
-    hard[0][rng.random(usual.shape) < 0.5] = -np.inf
-    hard[1] *= 15
-    # Where eˣ underflows, where gelu does, and inputs that are subnormal themselves.
-    ranges = ((-105, -85), (-15, -9), (-1e-38, 1e-38))
-    choices = [rng.uniform(low, high, usual.shape) for low, high in ranges]
-    hard[2][...] = np.choose(rng.integers(3, size=usual.shape), choices)
-    hard[3][rng.random(usual.shape) < 0.5] = np.nan
-    for name in session.chosen((*ELEMENTWISE, "softmax", "log_softmax")):
-        function = fastact.catalog[name]
-        for variant, x in zip(("half −inf", "N(0, 30²)", "underflow", "NaN"), hard, strict=True):
-            calls = {"hard": partial(function, x), "usual": partial(function, usual)}
-            yield session.time(name, variant, calls, x.size, 1.3)
+    groups = {"float32": (*ELEMENTWISE, "softmax", "log_softmax"), "float64": SMOOTH_SET}
+    for dtype, names in groups.items():
+        inputs = _hard_inputs(dtype)
+        for name in session.chosen(names):
+            calls = {variant: partial(fastact.catalog[name], x) for variant, x in inputs.items()}
+            times = session.time(name, "", calls, inputs["usual"].size, 0).times
+            usual = times.pop("usual")
+            for variant, time in times.items():
+                yield Cell(name, f"{dtype}, {variant}", {"hard": time, "usual": usual}, 1.3)

@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.peers.results import Cell
 from benchmarks.peers.section import section
 from benchmarks.peers.session import Session
+from fastact.speed.inputs import normal
 
 # `Session.time` gives nanoseconds for each of this many parts.
 _IN_MILLISECONDS = 10**6
@@ -84,6 +85,30 @@ def cnn_steps(session: Session) -> Iterator[Cell]:
         calls = {"fastact": fastact_steps(name), "PyTorch": torch_steps(name)}
         np.testing.assert_allclose(calls["PyTorch"](), calls["fastact"](), 1e-2)
         yield session.time(name, "", calls, STEPS * _IN_MILLISECONDS, 1)
+
+
+@section(
+    "decay",
+    "Adam's step after 2,000 steps with no gradient",
+    "≤ 1.3 × the usual step",
+    rival="a usual step",
+    is_cost=True,
+    note="The moments of dead units decay towards the subnormal numbers, which many CPUs are slow "
+    "to compute with. 60,000 float32 weights.",
+)
+def decayed_moments(session: Session) -> Iterator[Cell]:
+    from fastact import nn
+
+    for name in session.chosen(("adam",)):
+        calls = {}
+        for state in ("decayed", "usual"):
+            gradients = normal((60_000,), seed=1)
+            calls[state] = nn.Adam(1e-9).bind(normal(gradients.shape), gradients)
+            calls[state]()
+            gradients *= state == "usual"
+            for _ in range(2000):
+                calls[state]()
+        yield session.time(name, "", calls, gradients.size, 1.3)
 
 
 @section(
