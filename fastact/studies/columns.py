@@ -29,7 +29,8 @@ _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = (
     rf"(?:\d{{1,4}}[-/. ](?:\d\d?|{_MONTH})[-/. ]\d{{1,4}}|{_MONTH} \d\d?,? \d{{4}})(?:[ T,].*)?"
 )
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rowid|index|unnamed)($|[\W_]))|[a-z](Id|ID)$")
+# "index" must be the whole name, since a price index is a quantity.
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rowid)($|[\W_])|^index$|^unnamed\W+\d+$)|[a-z](Id|ID)$")
 
 
 class Notation(NamedTuple):

@@ -166,7 +166,8 @@ def test_each_kind_of_column_is_told_apart():
             "zip": pd.Categorical(rows % 50),
             "name": [f"P{row}" for row in rows],
             "PassengerId": rows,
-            "width": rows,
+            "price_index": rows,
+            "Unnamed: 0": rows,
             "day": pd.date_range("2024-01-01", periods=150),
             "when": [f"{1 + row % 9}/2/2024" for row in rows],
             "blank": None,
@@ -174,7 +175,7 @@ def test_each_kind_of_column_is_told_apart():
     )
     samples = as_samples(frame, LABELS)
     used = {it.name: it.read_as for it in samples.description.columns if it.read_as != "left out"}
-    assert list(used) == ["written", "city", "zip", "width"]
+    assert list(used) == ["written", "city", "zip", "price_index"]
     assert list(used.values()) == ["numbers", "categories", "categories", "numbers"]
     np.testing.assert_allclose(samples.features[:, 0], [np.nan, *X[1:, 0]])
     assert samples.prepared(rows)[0].shape == (150, 2 + 1 + 3 + 32)

@@ -43,7 +43,7 @@ def _gains(study: Robustness, measure: str) -> Figure:
 def _heat_maps(study: Robustness, measure: str, title: str) -> Figure:
     rows = list(product(study.levels("activation"), (False, True)))
     columns = list(product(study.levels("depth"), study.levels("width")))
-    size = (2.5 + 0.45 * len(columns), 1.6 + 0.27 * len(rows))
+    size = (2.5 + 0.45 * len(columns), max(3.6, 1.6 + 0.27 * len(rows)))
     figure, [both] = panels(1, 2, size, sharey=True)
     values = np.reshape(
         [
@@ -111,7 +111,7 @@ def _layers(study: Robustness) -> Figure:
             )
             axes.set_yticks(starts + counts / 2, digits)
             axes.set(title=f"{name}, layer {number}", xlabel="unit")
-            figure.colorbar(image, label="output")
+            figure.colorbar(image, label="output", extend="both")
         row[0].set_ylabel("test images, by digit")
     return figure
 
