@@ -70,16 +70,29 @@ INLINE vec sparse_sigmoid_derivative(vec x) {
     return keep_nan(x, only_where(less(magnitude(x), splat(1)), splat(0.5)));
 }
 
+#define HARD_TANH_PARAMS SLOTS(PARAM(lower, FA_ANY), UPPER_BOUND(upper, FA_ANY))
+#define HARD_SIGMOID_PARAMS SLOTS(PARAM(slope, FA_MODERATE), PARAM(offset, FA_MODERATE))
+
 #define BOUNDED_KERNELS(X)                                                                         \
-    ACTIVATION(X, sigmoid, 0, SMOOTH)                                                              \
+    ACTIVATION(X, sigmoid, NO_SLOTS, SMOOTH)                                                       \
     FROM_OUTPUT(X, sigmoid, sigmoid_slope_from_output)                                             \
-    GATED(X, glu, sigmoid, SMOOTH)                                                                 \
-    ACTIVATION(X, tanh, 0, SMOOTH)                                                                 \
+    GATED(X, sigmoid_gated, sigmoid, SMOOTH)                                                       \
+    ACTIVATION(X, tanh, NO_SLOTS, SMOOTH)                                                          \
     FROM_OUTPUT(X, tanh, tanh_slope_from_output)                                                   \
-    TUNED_ACTIVATION(X, bipolar_sigmoid, 0, SMOOTH, KEEPS_TINY)                                    \
-    TUNED_ACTIVATION(X, softsign, 0, SMOOTH, KEEPS_TINY)                                           \
-    ACTIVATION(X, hard_tanh, 2, FLAT_AT_ZERO_SLOPE)                                                \
-    ACTIVATION(X, hard_sigmoid, 2, FLAT_AT_ZERO_SLOPE)                                             \
-    ACTIVATION(X, sparse_sigmoid, 0, FLAT_AT_ZERO_SLOPE)
+    TUNED_ACTIVATION(X, bipolar_sigmoid, NO_SLOTS, SMOOTH, KEEPS_TINY)                             \
+    TUNED_ACTIVATION(X, softsign, NO_SLOTS, SMOOTH, KEEPS_TINY)                                    \
+    ACTIVATION(X, hard_tanh, HARD_TANH_PARAMS, FLAT_AT_ZERO_SLOPE)                                 \
+    ACTIVATION(X, hard_sigmoid, HARD_SIGMOID_PARAMS, FLAT_AT_ZERO_SLOPE)                           \
+    ACTIVATION(X, sparse_sigmoid, NO_SLOTS, FLAT_AT_ZERO_SLOPE)
+
+/* glu is sigmoid_gated on the two halves of a row. */
+#define HALF_ROW(name, role) SLOT(name, role, .extent = FA_HALF_ROW)
+#define GLU_FORMS                                                                                  \
+    {FA_FORM(glu, "glu", "", FA_HALVES, sigmoid_gated_index, X_ALONE, NO_SLOTS,                    \
+             SLOTS(HALF_ROW(out, FA_OUTPUT))),                                                     \
+     .has_one_axis = true},                                                                        \
+        {FA_FORM(glu_backward, "glu", "backward", FA_HALVES, sigmoid_gated_backward_index,         \
+                 SLOTS(DATA(x), HALF_ROW(dy, FA_DATA)), NO_SLOTS, ONE_OUTPUT),                     \
+         .has_one_axis = true},
 
 #endif

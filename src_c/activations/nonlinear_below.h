@@ -61,9 +61,12 @@ INLINE vec celu_alpha_slope(vec x, vec alpha) {
                   far);
 }
 
+#define ELU_PARAMS SLOTS(PARAM(alpha, FA_MODERATE))
+#define CELU_PARAMS SLOTS(PARAM(alpha, FA_DIVISOR))
+
 #define NONLINEAR_BELOW_KERNELS(X)                                                                 \
-    ACTIVATION_WITH_UNIT(X, elu, unit_elu, FLAT_AT_ZERO_PARAM, NO_TRAITS)                          \
-    PARAM_GRAD(X, elu, alpha, elu_alpha_slope, FLAT_AT_ZERO_SLOPE)                                 \
-    ACTIVATION_WITH_UNIT(X, celu, unit_celu, SMOOTH, NO_TRAITS)                                    \
-    PARAM_GRAD(X, celu, alpha, celu_alpha_slope, FLAT_AT_ZERO_SLOPE)                               \
-    ACTIVATION(X, selu, 0, SMOOTH)
+    ACTIVATION_WITH_UNIT(X, elu, ELU_PARAMS, unit_elu, FLAT_AT_ZERO_PARAM, NO_TRAITS)              \
+    PARAM_GRAD(X, elu, ELU_PARAMS, alpha, elu_alpha, FLAT_AT_ZERO_SLOPE)                           \
+    ACTIVATION_WITH_UNIT(X, celu, CELU_PARAMS, unit_celu, SMOOTH, NO_TRAITS)                       \
+    PARAM_GRAD(X, celu, CELU_PARAMS, alpha, celu_alpha, FLAT_AT_ZERO_SLOPE)                        \
+    ACTIVATION(X, selu, NO_SLOTS, SMOOTH)

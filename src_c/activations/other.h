@@ -21,7 +21,7 @@ INLINE vec log_sigmoid_value(vec x) {
 INLINE vec log_sigmoid_derivative(vec x) { return logistic_of_opposite(x); }
 
 #define OTHER_KERNELS(X)                                                                           \
-    TUNED_ACTIVATION(X, linear, 0, SMOOTH, COPIES)                                                 \
-    ACTIVATION(X, absolute, 0, FLAT_AT_ZERO_SLOPE)                                                 \
-    TUNED_ACTIVATION(X, sin, 0, SMOOTH, KEEPS_TINY)                                                \
-    ACTIVATION(X, log_sigmoid, 0, SMOOTH)
+    TUNED_ACTIVATION(X, linear, NO_SLOTS, SMOOTH, COPIES)                                          \
+    ACTIVATION(X, absolute, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                          \
+    TUNED_ACTIVATION(X, sin, NO_SLOTS, SMOOTH, KEEPS_TINY)                                         \
+    ACTIVATION(X, log_sigmoid, NO_SLOTS, SMOOTH)

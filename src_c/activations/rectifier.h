@@ -86,18 +86,25 @@ INLINE vec reblu_derivative(vec x, vec alpha) {
     return zero_where(less_equal(x, splat(0)), slope);
 }
 
+#define RRELU_PARAMS SLOTS(PARAM(lower, FA_FINITE), UPPER_BOUND(upper, FA_FINITE))
+#define THRESHOLD_PARAMS SLOTS(PARAM(threshold, FA_BELOW_INFINITY), PARAM(value, FA_ANY))
+#define REBLU_PARAMS SLOTS(PARAM(alpha, FA_MODERATE))
+#define LEAKY_RELU_PARAMS SLOTS(PARAM(alpha, FA_FINITE))
+#define PRELU_PARAMS SLOTS(PARAM(alpha, FA_FINITE))
+#define PRELU_PLUS_PARAMS SLOTS(PARAM(alpha, FA_FINITE))
+
 #define RECTIFIER_KERNELS(X)                                                                       \
-    ACTIVATION(X, relu, 0, FLAT_AT_ZERO_SLOPE)                                                     \
+    ACTIVATION(X, relu, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                              \
     GATED(X, reglu, relu, FLAT_AT_ZERO_SLOPE)                                                      \
-    ACTIVATION(X, relu6, 0, FLAT_AT_ZERO_SLOPE)                                                    \
-    ACTIVATION(X, squared_relu, 0, FLAT_AT_ZERO_SLOPE)                                             \
-    ACTIVATION(X, leaky_relu, 1, FLAT_AT_ZERO_SLOPE)                                               \
-    PARAM_GRAD(X, leaky_relu, alpha, leaky_relu_alpha_slope, FLAT_AT_ZERO_SLOPE)                   \
-    ACTIVATION(X, prelu, 1, FLAT_AT_ZERO_SLOPE)                                                    \
-    PARAM_GRAD(X, prelu, alpha, leaky_relu_alpha_slope, FLAT_AT_ZERO_SLOPE)                        \
-    ACTIVATION(X, rrelu, 2, FLAT_AT_ZERO_SLOPE)                                                    \
-    ACTIVATION(X, prelu_plus, 1, FLAT_AT_ZERO_SLOPE)                                               \
-    PARAM_GRAD(X, prelu_plus, alpha, prelu_plus_alpha_slope, FLAT_AT_ZERO_SLOPE)                   \
-    TUNED_ACTIVATION(X, reblu, 1, FLAT_AT_ZERO_SLOPE, KEEPS_TINY)                                  \
-    PARAM_GRAD(X, reblu, alpha, reblu_alpha_slope, FLAT_AT_ZERO_SLOPE)                             \
-    ACTIVATION(X, threshold, 2, FLAT_AT_ZERO_SLOPE)
+    ACTIVATION(X, relu6, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                             \
+    ACTIVATION(X, squared_relu, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                      \
+    ACTIVATION(X, leaky_relu, LEAKY_RELU_PARAMS, FLAT_AT_ZERO_SLOPE)                               \
+    PARAM_GRAD(X, leaky_relu, LEAKY_RELU_PARAMS, alpha, leaky_relu_alpha, FLAT_AT_ZERO_SLOPE)      \
+    ACTIVATION(X, prelu, PRELU_PARAMS, FLAT_AT_ZERO_SLOPE)                                         \
+    PARAM_GRAD(X, prelu, PRELU_PARAMS, alpha, leaky_relu_alpha, FLAT_AT_ZERO_SLOPE)                \
+    ACTIVATION(X, rrelu, RRELU_PARAMS, FLAT_AT_ZERO_SLOPE)                                         \
+    ACTIVATION(X, prelu_plus, PRELU_PLUS_PARAMS, FLAT_AT_ZERO_SLOPE)                               \
+    PARAM_GRAD(X, prelu_plus, PRELU_PLUS_PARAMS, alpha, prelu_plus_alpha, FLAT_AT_ZERO_SLOPE)      \
+    TUNED_ACTIVATION(X, reblu, REBLU_PARAMS, FLAT_AT_ZERO_SLOPE, KEEPS_TINY)                       \
+    PARAM_GRAD(X, reblu, REBLU_PARAMS, alpha, reblu_alpha, FLAT_AT_ZERO_SLOPE)                     \
+    ACTIVATION(X, threshold, THRESHOLD_PARAMS, FLAT_AT_ZERO_SLOPE)

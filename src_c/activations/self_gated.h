@@ -131,14 +131,16 @@ INLINE vec mish_derivative(vec x) {
     return signed_from_minimum(slope, x, MISH_MINIMUM);
 }
 
+#define SWISH_PARAMS SLOTS(PARAM(beta, FA_MODERATE))
+
 #define SELF_GATED_KERNELS(X)                                                                      \
-    TUNED_ACTIVATION(X, gelu, 0, SMOOTH, KEEPS_TINY | IN_PAIRS)                                    \
+    TUNED_ACTIVATION(X, gelu, NO_SLOTS, SMOOTH, KEEPS_TINY | IN_PAIRS)                             \
     TUNED_GATED(X, geglu, gelu, SMOOTH, IN_PAIRS)                                                  \
-    TUNED_ACTIVATION(X, gelu_tanh, 0, SMOOTH, KEEPS_TINY)                                          \
+    TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH, KEEPS_TINY)                                   \
     GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
-    TUNED_ACTIVATION(X, hytana, 0, SMOOTH, KEEPS_TINY)                                             \
-    ACTIVATION_WITH_UNIT(X, swish, silu, SMOOTH, KEEPS_TINY)                                       \
-    PARAM_GRAD(X, swish, beta, swish_beta_slope, SMOOTH)                                           \
+    TUNED_ACTIVATION(X, hytana, NO_SLOTS, SMOOTH, KEEPS_TINY)                                      \
+    ACTIVATION_WITH_UNIT(X, swish, SWISH_PARAMS, silu, SMOOTH, KEEPS_TINY)                         \
+    PARAM_GRAD(X, swish, SWISH_PARAMS, beta, swish_beta, SMOOTH)                                   \
     GATED(X, swiglu, silu, SMOOTH)                                                                 \
-    ACTIVATION(X, hard_swish, 0, FLAT_AT_ZERO_SLOPE)                                               \
-    TUNED_ACTIVATION(X, mish, 0, SMOOTH, KEEPS_TINY)
+    ACTIVATION(X, hard_swish, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                        \
+    TUNED_ACTIVATION(X, mish, NO_SLOTS, SMOOTH, KEEPS_TINY)

@@ -25,7 +25,10 @@ INLINE vec tanh_shrink_value(vec x) {
 }
 INLINE vec tanh_shrink_derivative(vec x) { return square(hyperbolic_tangent(x)); }
 
+#define HARD_SHRINK_PARAMS SLOTS(PARAM(threshold, FA_NOT_NEGATIVE))
+#define SOFT_SHRINK_PARAMS SLOTS(PARAM(threshold, FA_NOT_NEGATIVE))
+
 #define SHRINKAGE_KERNELS(X)                                                                       \
-    ACTIVATION(X, hard_shrink, 1, FLAT_AT_ZERO_SLOPE)                                              \
-    ACTIVATION(X, soft_shrink, 1, FLAT_AT_ZERO_SLOPE)                                              \
-    TUNED_ACTIVATION(X, tanh_shrink, 0, SMOOTH, KEEPS_TINY)
+    ACTIVATION(X, hard_shrink, HARD_SHRINK_PARAMS, FLAT_AT_ZERO_SLOPE)                             \
+    ACTIVATION(X, soft_shrink, SOFT_SHRINK_PARAMS, FLAT_AT_ZERO_SLOPE)                             \
+    TUNED_ACTIVATION(X, tanh_shrink, NO_SLOTS, SMOOTH, KEEPS_TINY)

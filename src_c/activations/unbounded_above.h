@@ -61,10 +61,13 @@ INLINE vec sparse_plus_value(vec x) {
     return choose(greater(x, splat(1)), x, square(sparse_plus_derivative(x)));
 }
 
+#define SOFTPLUS_PARAMS SLOTS(PARAM(beta, FA_DIVISOR))
+#define SQUAREPLUS_PARAMS SLOTS(PARAM(b, FA_MODERATE_NOT_NEGATIVE))
+
 #define UNBOUNDED_ABOVE_KERNELS(X)                                                                 \
-    ACTIVATION(X, exponential, 0, SMOOTH)                                                          \
+    ACTIVATION(X, exponential, NO_SLOTS, SMOOTH)                                                   \
     FROM_OUTPUT(X, exponential, exponential_slope_from_output)                                     \
-    ACTIVATION_WITH_UNIT(X, softplus, unit_softplus, SMOOTH, NO_TRAITS)                            \
-    PARAM_GRAD(X, softplus, beta, softplus_beta_slope, SMOOTH)                                     \
-    ACTIVATION(X, squareplus, 1, FLAT_AT_ZERO_PARAM)                                               \
-    ACTIVATION(X, sparse_plus, 0, FLAT_AT_ZERO_SLOPE)
+    ACTIVATION_WITH_UNIT(X, softplus, SOFTPLUS_PARAMS, unit_softplus, SMOOTH, NO_TRAITS)           \
+    PARAM_GRAD(X, softplus, SOFTPLUS_PARAMS, beta, softplus_beta, SMOOTH)                          \
+    ACTIVATION(X, squareplus, SQUAREPLUS_PARAMS, FLAT_AT_ZERO_PARAM)                               \
+    ACTIVATION(X, sparse_plus, NO_SLOTS, FLAT_AT_ZERO_SLOPE)

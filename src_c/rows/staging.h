@@ -3,13 +3,11 @@
 #ifndef FA_STAGING_H
 #define FA_STAGING_H
 
-#include "../loops/tiles.h"
+#include "../elementwise/tiles.h"
 #include "transpose.h"
 
 #define REAL_DTYPE BY_PRECISION(FA_FLOAT32, FA_FLOAT64)
 #define REAL_SIZE ((ptrdiff_t)sizeof(real))
-/* Beside the values of fa_dtype. */
-#define BOOLEAN (-1)
 
 typedef real buffer[TILE_CAPACITY + FA_TILE_SLACK / sizeof(real)];
 
@@ -31,9 +29,7 @@ typedef struct {
     ptrdiff_t line_stride, column_stride;
 } window;
 
-INLINE ptrdiff_t size_of_type(int type) {
-    return type == BOOLEAN ? 1 : (ptrdiff_t)fa_itemsize((fa_dtype)type);
-}
+INLINE ptrdiff_t size_of_type(int type) { return (ptrdiff_t)fa_itemsize((fa_dtype)type); }
 
 /* Adds the offset of the range's start, and returns whether one stride covers the range. */
 INLINE bool locate(char **address, const layout *l, range part) {
@@ -81,7 +77,7 @@ INLINE bool is_one_run(const window *w) {
 static void read_run(real *to, const char *from, ptrdiff_t stride, size_t count, int type) {
     typedef BY_PRECISION(double, float) other_real;
     ptrdiff_t i = 0, end = (ptrdiff_t)count;
-    if (type == BOOLEAN) {
+    if (type == FA_BOOL) {
         if (stride == 1)
             for (; i + LANES <= end; i += LANES) store(to + i, load_bytes(from + i));
         for (; i < end; i++) to[i] = (uint8_t)from[i * stride];

@@ -76,14 +76,12 @@ static void move_to(workspace *w, const block *b, range entries) {
 }
 
 INLINE bool drops_entries(const row_plan *p) {
-    return p->routes[FA_ROW_MASK].data && p->options.boolean_mask;
+    return p->routes[FA_ROW_MASK].data && p->routes[FA_ROW_MASK].dtype == FA_BOOL;
 }
 
 /* A plane that is about to be rewritten in its own buffer must not have lines that coincide. */
 static plane fetch_data(const block *b, workspace *w, fa_row_operand operand, real *memory) {
-    const fa_row_options *options = &b->plan->options;
-    bool narrow = operand == FA_ROW_X ? options->narrow_x : options->narrow_dy;
-    fa_dtype dtype = narrow ? FA_FLOAT32 : b->plan->dtype;
+    fa_dtype dtype = b->plan->routes[operand].dtype;
     plane p = fetch(&b->plan->routes[operand], dtype, &w->extent, memory, w->results);
     if (p.data == memory && p.step == 0) {
         p = plane_in(memory, &w->extent);
@@ -98,8 +96,8 @@ static plane fetch_data(const block *b, workspace *w, fa_row_operand operand, re
 static plane times_scales(block *b, workspace *w, plane result, plane p, real *spare) {
     const row_route *scales = &b->plan->routes[FA_ROW_SCALES];
     if (!scales->data) return p;
-    return apply(&MULTIPLIED, b, w, result, p, fetch(scales, REAL_DTYPE, &w->extent, w->dy, spare),
-                 1);
+    return apply(&MULTIPLIED, b, w, result, p,
+                 fetch(scales, scales->dtype, &w->extent, w->dy, spare), 1);
 }
 
 static void stage_z(block *b, workspace *w) {
@@ -115,7 +113,7 @@ static void stage_z(block *b, workspace *w) {
     if (w->kept.data) {
         w->z = apply(&SCALED_AND_MASKED, b, w, z, x, w->kept, scale);
     } else if (mask_route->data) {
-        plane bias = fetch(mask_route, p->options.mask_dtype, &w->extent, w->mask, w->results);
+        plane bias = fetch(mask_route, mask_route->dtype, &w->extent, w->mask, w->results);
         w->z = apply(&BIASED, b, w, z, x, bias, scale);
     } else if (scale != 1) {
         w->z = apply(&SCALED, b, w, z, x, x, scale);
@@ -127,7 +125,7 @@ static void stage_z(block *b, workspace *w) {
 static void stage(block *b, workspace *w, bool needs_z, bool needs_dy) {
     const row_plan *p = b->plan;
     if (drops_entries(p) && !w->kept.data)
-        w->kept = fetch(&p->routes[FA_ROW_MASK], BOOLEAN, &w->extent, w->mask, w->results);
+        w->kept = fetch(&p->routes[FA_ROW_MASK], FA_BOOL, &w->extent, w->mask, w->results);
     if (needs_z && !w->z.data) stage_z(b, w);
     if ((needs_dy || b->whole) && p->routes[FA_ROW_DY].data && !w->gradient.data) {
         w->gradient = fetch_data(b, w, FA_ROW_DY, w->dy);
@@ -268,12 +266,12 @@ static bool needs_no_tiles(const pass *step, const block *b, const workspace *w)
         routes[FA_ROW_SCALES].data || p->options.scale != 1)
         return false;
     if (step->traits & READS_EXPONENTIALS) return find_kept_exponentials(b, w).data;
-    return find_in_place(&routes[FA_ROW_X], p->dtype, &w->extent).data &&
+    return find_in_place(&routes[FA_ROW_X], routes[FA_ROW_X].dtype, &w->extent).data &&
            (!(step->traits & WRITES_OUT) ||
             find_in_place(&routes[FA_ROW_OUT], p->dtype, &w->extent).data);
 }
 
-static void run_segment(void *context, size_t segment) {
+static void run_segment(void *context, size_t segment, UNUSED void *memory) {
     const segment_job *job = context;
     block *b = job->block;
     const row_plan *p = b->plan;
@@ -296,10 +294,10 @@ static void sweep_segments(block *b, const pass *step) {
     ALIGNED tally so_far, one;
     tally *each = b->plan->shares_segments ? malloc(segments * sizeof(tally)) : NULL;
     segment_job job = {step, b, each ? each : &one, each != NULL};
-    if (each) fa_parallel_for(segments, run_segment, &job);
+    if (each) fa_parallel_for(segments, run_segment, &job, NULL);
     start_tally(&so_far, b, step->traits);
     for (size_t segment = 0; segment < segments; segment++) {
-        if (!each) run_segment(&job, segment);
+        if (!each) run_segment(&job, segment, NULL);
         add_to_tally(&so_far, b, step->traits, job.tallies[each ? segment : 0].totals);
     }
     free(each);
@@ -327,7 +325,7 @@ INLINE vec total_count(const block *b, size_t k) { return load(b->totals[1] + k)
 static void move_per_row(direction way, block *b, row_value which, fa_row_operand operand) {
     const row_route *route = &b->plan->routes[operand];
     if (way == READING) set(b, which, round_down(b->rows.count - 1, LANES), splat(0));
-    move_line(way, b->values[which], route->data, &route->rows, b->rows, b->plan->dtype);
+    move_line(way, b->values[which], route->data, &route->rows, b->rows, route->dtype);
 }
 
 #endif

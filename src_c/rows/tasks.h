@@ -1,5 +1,5 @@
 /* Runs a form on each block of a task's rows. Included after the forms. */
-#define FORM_FUNCTION(name) name,
+#define FORM_FUNCTION(name, ...) name,
 static void (*const FORMS[])(block *b) = {FA_ROW_FORMS(FORM_FUNCTION)};
 
 /* Ends the block where x jumps, so that it can be used in place, unless that leaves few rows. */
@@ -38,7 +38,7 @@ NOT_INLINE void run_whole_rows(const row_plan *p, size_t task) {
 }
 NOT_INLINE void run_rows_by_tiles(const row_plan *p, size_t task) { run_blocks(p, task, NULL); }
 
-static void run_task(void *context, size_t task) {
+static void run_task(void *context, size_t task, UNUSED void *memory) {
     const row_plan *p = context;
     if (p->length && p->length <= p->tile_length)
         run_whole_rows(p, task);

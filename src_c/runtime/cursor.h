@@ -2,7 +2,8 @@
 #ifndef FA_CURSOR_H
 #define FA_CURSOR_H
 
-#include "map.h"
+#include "job.h"
+#include "patch.h"
 
 /* Axes run from the innermost, and neighbours that continue one another are merged. */
 typedef struct {

@@ -1,21 +1,23 @@
 #include "isa.h"
 
-#include <string.h>
-
 #include "platform.h"
 
-extern const fa_target fa_avx512_32, fa_avx512_64, fa_avx2_32, fa_avx2_64, fa_neon_32, fa_neon_64,
-    fa_portable_32, fa_portable_64;
-
-static const fa_target *const TARGETS[FA_ISA_COUNT][2] = {
 #if FA_X86
-    [FA_AVX512] = {&fa_avx512_32, &fa_avx512_64},
-    [FA_AVX2] = {&fa_avx2_32, &fa_avx2_64},
+#define EACH_ISA(X) X(FA_AVX512, avx512) X(FA_AVX2, avx2) X(FA_PORTABLE, portable)
 #elif FA_ARM
-    [FA_NEON] = {&fa_neon_32, &fa_neon_64},
+#define EACH_ISA(X) X(FA_NEON, neon) X(FA_PORTABLE, portable)
+#else
+#define EACH_ISA(X) X(FA_PORTABLE, portable)
 #endif
-    [FA_PORTABLE] = {&fa_portable_32, &fa_portable_64},
-};
+
+#define DECLARE_TARGETS(isa, name)                                                                 \
+    extern const struct fa_map_target fa_##name##_32, fa_##name##_64;                              \
+    extern const struct fa_row_target fa_rows_##name##_32, fa_rows_##name##_64;
+#define TARGET_ROW(isa, name)                                                                      \
+    [isa] = {{&fa_##name##_32, &fa_rows_##name##_32}, {&fa_##name##_64, &fa_rows_##name##_64}},
+
+EACH_ISA(DECLARE_TARGETS)
+static const fa_target TARGETS[FA_ISA_COUNT][2] = {EACH_ISA(TARGET_ROW)};
 
 static atomic_count active = FA_PORTABLE;
 
@@ -73,7 +75,7 @@ const char *fa_isa_name(fa_isa isa) {
 }
 
 bool fa_isa_available(fa_isa isa) {
-    return isa == FA_PORTABLE || (TARGETS[isa][0] && cpu_runs(isa));
+    return isa == FA_PORTABLE || (TARGETS[isa][0].map && cpu_runs(isa));
 }
 
 fa_isa fa_get_isa(void) { return (fa_isa)count_load(&active); }
@@ -81,11 +83,5 @@ fa_isa fa_get_isa(void) { return (fa_isa)count_load(&active); }
 void fa_set_isa(fa_isa isa) { count_store(&active, isa); }
 
 const fa_target *fa_get_target(fa_dtype dtype) {
-    return TARGETS[fa_get_isa()][dtype == FA_FLOAT64];
-}
-
-int fa_find_kernel(const char *name) {
-    for (int index = 0; index < fa_portable_32.kernel_count; index++)
-        if (strcmp(fa_portable_32.kernels[index].name, name) == 0) return index;
-    return -1;
+    return &TARGETS[fa_get_isa()][dtype == FA_FLOAT64];
 }

@@ -2,7 +2,7 @@
 #ifndef FA_ISA_H
 #define FA_ISA_H
 
-#include "kernel.h"
+#include "form.h"
 
 /* Fastest first. */
 typedef enum { FA_AVX512, FA_AVX2, FA_NEON, FA_PORTABLE, FA_ISA_COUNT } fa_isa;
@@ -13,9 +13,13 @@ bool fa_isa_available(fa_isa isa);
 fa_isa fa_get_isa(void);
 void fa_set_isa(fa_isa isa);
 
-/* The element-wise kernels of the back end in use, for data of this dtype. */
+/* One ISA at one precision. The engines are compiled apart, so that they build side by side. */
+typedef struct {
+    const struct fa_map_target *map;
+    const struct fa_row_target *rows;
+} fa_target;
+
+/* The back end in use, for data of this dtype. */
 const fa_target *fa_get_target(fa_dtype dtype);
-/* A kernel's index in every target's table, or -1. */
-int fa_find_kernel(const char *name);
 
 #endif

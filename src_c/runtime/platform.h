@@ -4,6 +4,9 @@
 
 #include "compiler.h"
 
+/* A worker keeps its scratch memory there, and musl's default is 128 KB. */
+#define WORKER_STACK_BYTES (2 << 20)
+
 #if defined(_WIN32)
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
@@ -13,6 +16,11 @@ INLINE long count_load(atomic_count *count) { return InterlockedCompareExchange(
 INLINE void count_store(atomic_count *count, long value) { InterlockedExchange(count, value); }
 INLINE long count_add(atomic_count *count, long step) {
     return InterlockedExchangeAdd(count, step);
+}
+
+typedef void *volatile atomic_pointer;
+INLINE void *pointer_swap(atomic_pointer *place, void *value) {
+    return InterlockedExchangePointer(place, value);
 }
 
 typedef SRWLOCK mutex;
@@ -27,7 +35,8 @@ INLINE void yield_cpu(void) { SwitchToThread(); }
 
 #define THREAD_FUNCTION(name) static DWORD WINAPI name(UNUSED void *argument)
 INLINE bool start_thread(LPTHREAD_START_ROUTINE function) {
-    HANDLE thread = CreateThread(NULL, 0, function, NULL, 0, NULL);
+    HANDLE thread = CreateThread(NULL, WORKER_STACK_BYTES, function, NULL,
+                                 STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     return thread && CloseHandle(thread);
 }
 INLINE bool call_in_forked_child(UNUSED void (*function)(void)) { return true; }
@@ -52,6 +61,11 @@ INLINE long count_load(atomic_count *count) { return atomic_load(count); }
 INLINE void count_store(atomic_count *count, long value) { atomic_store(count, value); }
 INLINE long count_add(atomic_count *count, long step) { return atomic_fetch_add(count, step); }
 
+typedef void *_Atomic atomic_pointer;
+INLINE void *pointer_swap(atomic_pointer *place, void *value) {
+    return atomic_exchange(place, value);
+}
+
 typedef pthread_mutex_t mutex;
 typedef pthread_cond_t condition;
 #define MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
@@ -67,8 +81,7 @@ INLINE bool start_thread(void *(*function)(void *)) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes)) return false;
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    /* Tiles live on the stack, and musl's default is 128 KB. */
-    pthread_attr_setstacksize(&attributes, 2 << 20);
+    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
     /* The thread inherits a full mask, which leaves signals to the program's own threads. */
     sigset_t all, before;
     sigfillset(&all);

@@ -53,6 +53,7 @@ static void poll_briefly(atomic_count *count, bool until_zero) {
 /* Workers go from the last task down and the caller from the first up, so that each keeps to
  * one stretch of memory, and to the same one in the next call. */
 THREAD_FUNCTION(serve) {
+    ALIGNED char memory[FA_TASK_BYTES];
     fa_enter_float_mode();
     for (;;) {
         lock(&pool.guard);
@@ -63,7 +64,8 @@ THREAD_FUNCTION(serve) {
         unlock(&pool.guard);
 
         while (claim_task(work))
-            work->task(work->context, work->count - 1 - count_add(&work->claimed_by_workers, 1));
+            work->task(work->context, work->count - 1 - count_add(&work->claimed_by_workers, 1),
+                       memory);
 
         lock(&pool.guard);
         count_store(&pool.seats, 0);
@@ -99,24 +101,25 @@ static void withdraw(void) {
 }
 
 /* Runs the first task, and the others too if threads are worth it. Returns how many are done. */
-static size_t share_if_worthwhile(size_t count, fa_task task, void *context, int threads) {
+static size_t share_if_worthwhile(size_t count, fa_task task, void *context, void *memory,
+                                  int threads) {
     double start = microseconds();
-    task(context, 0);
+    task(context, 0, memory);
     double remaining = (microseconds() - start) * (double)(count - 1);
     size_t worthwhile = (size_t)(remaining / WORTH_WAKING_MICROSECONDS);
     int seats = (int)smaller(worthwhile, smaller(count - 2, (size_t)threads - 1));
 
     job work = {task, context, (long)count, 1, 0};
     if (seats == 0 || !offer(&work, seats)) return 1;
-    for (size_t index = 1; claim_task(&work); index++) task(context, index);
+    for (size_t index = 1; claim_task(&work); index++) task(context, index, memory);
     withdraw();
     return count;
 }
 
-void fa_parallel_for(size_t count, fa_task task, void *context) {
+void fa_parallel_for(size_t count, fa_task task, void *context, void *memory) {
     fa_float_mode saved = fa_enter_float_mode();
     int threads = count > 2 ? fastact_get_num_threads() : 1;
-    size_t done = threads > 1 ? share_if_worthwhile(count, task, context, threads) : 0;
-    for (; done < count; done++) task(context, done);
+    size_t done = threads > 1 ? share_if_worthwhile(count, task, context, memory, threads) : 0;
+    for (; done < count; done++) task(context, done, memory);
     fa_leave_float_mode(saved);
 }

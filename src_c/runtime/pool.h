@@ -2,7 +2,7 @@
 #ifndef FA_POOL_H
 #define FA_POOL_H
 
-#include "compiler.h"
+#include "scratch.h"
 
 #if defined(_WIN32)
 #define FA_EXPORT __declspec(dllexport)
@@ -16,11 +16,12 @@
 FA_EXPORT int fastact_get_num_threads(void);
 FA_EXPORT void fastact_set_num_threads(int count);
 
-typedef void (*fa_task)(void *context, size_t index);
+typedef void (*fa_task)(void *context, size_t index, void *memory);
 
-/* Runs task(context, 0) to task(context, count - 1) in the kernels' floating-point mode, in any
+/* Runs the tasks 0 to count - 1 in the kernels' floating-point mode, in any
  * order, and returns when all are done. Tasks should take about equally long: the first is timed,
- * and threads join only if the rest is worth waking them. count is below 2^31. */
-void fa_parallel_for(size_t count, fa_task task, void *context);
+ * and threads join only if the rest is worth waking them. count is below 2^31. A task on the
+ * caller's thread gets `memory`, and one on a worker FA_TASK_BYTES of its own, on a cache line. */
+void fa_parallel_for(size_t count, fa_task task, void *context, void *memory);
 
 #endif

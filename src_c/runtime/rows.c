@@ -1,7 +1,5 @@
 #include "rows.h"
 
-#include <string.h>
-
 #include "isa.h"
 #include "rows_plan.h"
 
@@ -18,31 +16,53 @@
 #define MAX_TASKS 512
 #define MAX_SEGMENTS 64
 
-extern const fa_row_target fa_rows_avx512_32, fa_rows_avx512_64, fa_rows_avx2_32, fa_rows_avx2_64,
-    fa_rows_neon_32, fa_rows_neon_64, fa_rows_portable_32, fa_rows_portable_64;
+#define FORM_INDEX(name, ...) name##_index,
+#define DESCRIPTION(name, activation, method, data, params, outputs, ...)                          \
+    {FA_FORM(name, activation, method, FA_ROWS, name##_index, data, params, outputs), __VA_ARGS__},
 
-static const fa_row_target *const TARGETS[FA_ISA_COUNT][2] = {
-#if FA_X86
-    [FA_AVX512] = {&fa_rows_avx512_32, &fa_rows_avx512_64},
-    [FA_AVX2] = {&fa_rows_avx2_32, &fa_rows_avx2_64},
-#elif FA_ARM
-    [FA_NEON] = {&fa_rows_neon_32, &fa_rows_neon_64},
-#endif
-    [FA_PORTABLE] = {&fa_rows_portable_32, &fa_rows_portable_64},
-};
+enum { FA_ROW_FORMS(FORM_INDEX) };
+const fa_form fa_row_forms[] = {FA_ROW_FORMS(DESCRIPTION)};
+const int fa_row_form_count = COUNT_OF(fa_row_forms);
 
-int fa_find_row_form(const char *name) {
-#define FORM_NAME(form) #form,
-    static const char *const NAMES[] = {FA_ROW_FORMS(FORM_NAME)};
-    for (int index = 0; index < COUNT_OF(NAMES); index++)
-        if (strcmp(NAMES[index], name) == 0) return index;
-    return -1;
+static fa_row_operand place_of(const fa_slot *slot, int operand) {
+    bool per_row = slot->extent == FA_PER_ROW;
+    switch (slot->role) {
+    case FA_DATA: return operand == 0 ? FA_ROW_X : per_row ? FA_ROW_WEIGHTS : FA_ROW_DY;
+    case FA_PARAM: return FA_ROW_SCALES;
+    case FA_MASK: return FA_ROW_MASK;
+    case FA_LABELS: return FA_ROW_LABELS;
+    default: return per_row ? FA_ROW_RESULTS : FA_ROW_OUT;
+    }
+}
+
+static void read_operands(row_plan *p, const fa_job *job, const fa_operand **operands) {
+    fa_row_options *options = &p->options;
+    *options = (fa_row_options){.axes = job->row_axes, .scale = 1};
+    for (int k = 0; k < job->form->operand_count; k++) {
+        const fa_slot *slot = job->form->slots[k];
+        const fa_operand *operand = &job->operands[k];
+        if (!operand->data) continue;
+        if (slot->role == FA_LABELS) {
+            options->label_size = (int)fa_itemsize(operand->dtype);
+            options->signed_labels = operand->dtype < FA_UINT8;
+        }
+        if (slot->role == FA_INDEX) {
+            options->ignore_index = *(const int64_t *)operand->data;
+            options->ignoring = options->ignore_index >= 0 ||
+                                options->signed_labels == (operand->dtype == FA_INT64);
+        } else if (slot->role == FA_PARAM && job->arrays[k].ndim == 0) {
+            const fa_scalar *scale = (const fa_scalar *)operand->data;
+            options->scale = operand->dtype == FA_FLOAT64 ? scale->float64 : scale->float32;
+        } else {
+            operands[place_of(slot, k)] = operand;
+        }
+    }
 }
 
 /* Sees every operand as a matrix of rows by entries, both in the memory order of x. */
-static void find_routes(row_plan *p, const fa_job *job) {
+static void find_routes(row_plan *p, const fa_job *job, const fa_operand **operands) {
     int axes[FA_MAX_DIMS], row_axes[FA_MAX_DIMS], entry_axes[FA_MAX_DIMS];
-    int count = order_axes(axes, job, &job->operands[FA_ROW_X]), row_ndim = 0, entry_ndim = 0;
+    int count = order_axes(axes, job, operands[FA_ROW_X]), row_ndim = 0, entry_ndim = 0;
     p->row_count = p->length = 1;
     for (int k = 0; k < count; k++) {
         if (p->options.axes >> axes[k] & 1) {
@@ -55,11 +75,11 @@ static void find_routes(row_plan *p, const fa_job *job) {
     }
     for (int k = 0; k < FA_ROW_OPERANDS; k++) {
         row_route *route = &p->routes[k];
-        route->data = job->operands[k].data;
+        route->data = operands[k] ? operands[k]->data : NULL;
         if (!route->data) continue;
-        merge_axes(&route->rows, job, &job->operands[k], row_axes, row_ndim);
-        if (k <= FA_ROW_OUT)
-            merge_axes(&route->entries, job, &job->operands[k], entry_axes, entry_ndim);
+        route->dtype = operands[k]->dtype;
+        merge_axes(&route->rows, job, operands[k], row_axes, row_ndim);
+        if (k <= FA_ROW_OUT) merge_axes(&route->entries, job, operands[k], entry_axes, entry_ndim);
     }
 }
 
@@ -117,17 +137,19 @@ static size_t share_out(row_plan *p, size_t lanes) {
     return divide_up(p->row_count, p->task_rows);
 }
 
-bool fa_rows(const fa_job *job, const fa_row_options *options) {
-    const fa_row_target *target = TARGETS[fa_get_isa()][job->dtype == FA_FLOAT64];
+fa_status fa_rows(fa_job *job) {
+    const fa_row_target *target = fa_get_target(job->dtype)->rows;
+    const fa_operand *operands[FA_ROW_OPERANDS] = {0};
     row_plan plan;
-    plan.form = job->kernel;
+    plan.form = job->form->kernel;
     plan.dtype = job->dtype;
-    plan.options = *options;
-    find_routes(&plan, job);
-    if (plan.row_count == 0) return true;
-    if (plan.routes[FA_ROW_LABELS].data && !target->labels_in_range(&plan)) return false;
-    if (plan.length == 0 && !plan.routes[FA_ROW_RESULTS].data) return true;
+    read_operands(&plan, job, operands);
+    find_routes(&plan, job, operands);
+    if (plan.row_count == 0) return FA_OK;
+    job->culprit = 1;
+    if (plan.routes[FA_ROW_LABELS].data && !target->labels_in_range(&plan)) return FA_BAD_LABEL;
+    if (plan.length == 0 && !plan.routes[FA_ROW_RESULTS].data) return FA_OK;
     choose_tiles(&plan, target->lanes);
-    fa_parallel_for(share_out(&plan, target->lanes), target->run, &plan);
-    return true;
+    fa_parallel_for(share_out(&plan, target->lanes), target->run, &plan, NULL);
+    return FA_OK;
 }

@@ -14,6 +14,7 @@
 
 typedef struct {
     char *data;
+    fa_dtype dtype;
     layout rows, entries;
 } row_route;
 
@@ -33,7 +34,7 @@ typedef struct {
     row_route routes[FA_ROW_OPERANDS];
 } row_plan;
 
-typedef struct {
+typedef struct fa_row_target {
     size_t lanes;
     fa_task run; /* takes a row_plan */
     bool (*labels_in_range)(const row_plan *plan);

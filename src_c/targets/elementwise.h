@@ -1,9 +1,8 @@
 /* Compiles every element-wise kernel for the vector layer included before, and exports the table.
  */
-#include "../loops/elementwise.h"
-#include "../loops/forms.h"
-#include "../loops/sums.h"
-#include "../loops/tiles.h"
+#include "../elementwise/forms.h"
+#include "../elementwise/map.h"
+#include "../elementwise/sums.h"
 
 #include "../activations/bounded.h"
 #include "../activations/nonlinear_below.h"
@@ -28,8 +27,20 @@ ALL_KERNELS(DEFINE_KERNEL)
 
 static const fa_kernel KERNELS[] = {ALL_KERNELS(KERNEL_ROW)};
 
-const fa_target JOIN(JOIN(fa_, ISA), JOIN(_, PRECISION)) = {
-    KERNELS, COUNT_OF(KERNELS), BLOCK, read_patch, write_patch, accumulate_tile, fold_tile,
+const fa_map_target JOIN(JOIN(fa_, ISA), JOIN(_, PRECISION)) = {
+    KERNELS, BLOCK, read_patch, write_patch, accumulate_tile, fold_tile,
 };
+
+/* The descriptions are the same for every target, so one of them holds them. */
+#ifdef HOLDS_DESCRIPTIONS
+#define KERNEL_INDEX(name, ...) name##_index,
+#define DESCRIPTION(name, activation, method, data, params, outputs, ...)                          \
+    {FA_FORM(name, activation, method, FA_ELEMENTWISE, name##_index, data, params, outputs)},
+
+enum { ALL_KERNELS(KERNEL_INDEX) };
+
+const fa_form fa_elementwise_forms[] = {ALL_KERNELS(DESCRIPTION) GLU_FORMS};
+const int fa_elementwise_form_count = COUNT_OF(fa_elementwise_forms);
+#endif
 
 END_TARGET

@@ -1,3 +1,4 @@
 #define PRECISION 32
+#define HOLDS_DESCRIPTIONS
 #include "../simd/portable.h"
 #include "elementwise.h"

@@ -35,8 +35,20 @@ INLINE vec decayed_gradient(const vec *in, const vec *param) {
     return mul_add(param[0], in[1], in[0]);
 }
 
+#define SETTING(name) PARAM(name, FA_ANY)
+#define MOMENTUM_KERNEL(X, name, nesterov)                                                         \
+    X(name, "optimizer", #name, SLOTS(DATA(weights), DATA(gradient), DATA(velocity)),              \
+      SLOTS(SETTING(learning_rate), SETTING(momentum)),                                            \
+      SLOTS(OUTPUT(new_weights), OUTPUT(new_velocity)), NO_TRAITS,                                 \
+      momentum_update(in, param, out, nesterov))
+
 #define OPTIMIZER_KERNELS(X)                                                                       \
-    X(weight_decay, 2, 1, 1, NO_TRAITS, out[0] = decayed_gradient(in, param))                      \
-    X(adam_step, 4, 4, 3, NO_TRAITS, adam_update(in, param, out))                                  \
-    X(momentum_step, 3, 2, 2, NO_TRAITS, momentum_update(in, param, out, false))                   \
-    X(nesterov_step, 3, 2, 2, NO_TRAITS, momentum_update(in, param, out, true))
+    X(weight_decay, "optimizer", "weight_decay", SLOTS(DATA(gradient), DATA(weights)),             \
+      SLOTS(SETTING(rate)), ONE_OUTPUT, NO_TRAITS, out[0] = decayed_gradient(in, param))           \
+    X(adam_step, "optimizer", "adam_step",                                                         \
+      SLOTS(DATA(weights), DATA(gradient), DATA(mean), DATA(square)),                              \
+      SLOTS(SETTING(size), SETTING(beta1), SETTING(beta2), SETTING(epsilon)),                      \
+      SLOTS(OUTPUT(new_weights), OUTPUT(new_mean), OUTPUT(new_square)), NO_TRAITS,                 \
+      adam_update(in, param, out))                                                                 \
+    MOMENTUM_KERNEL(X, momentum_step, false)                                                       \
+    MOMENTUM_KERNEL(X, nesterov_step, true)

@@ -1,5 +1,4 @@
-/* The one element-wise loop. DEFINE_KERNEL wraps it around a statement that sets out[] from
- * in[] and param[], all of them vectors. */
+/* The one element-wise loop. DEFINE_KERNEL wraps it around a step on one vector of each operand. */
 #ifndef FA_ELEMENTWISE_H
 #define FA_ELEMENTWISE_H
 
@@ -22,7 +21,8 @@ enum {
 
 /* Converting in the loop saves two passes over a tile. It is worth its code in the forms of one
  * operand, on the back ends with instructions for it. */
-#define CONVERTS_HALVES(data_count) (PRECISION == 32 && HAS_FMA && (data_count) == 1)
+#define CONVERTS_HALVES(data_count, output_count)                                                  \
+    (PRECISION == 32 && HAS_FMA && (data_count) == 1 && (output_count) == 1)
 
 /* The loop is compiled for each kind. */
 typedef enum { UNIT_PARAMS, UNIFORM_PARAMS, STEPPED_PARAM, VARYING_PARAMS } param_kind;
@@ -32,7 +32,7 @@ typedef struct {
     param_kind kind;
     fa_dtype data_dtype, output_dtype;
     size_t data_size;
-    bool streaming;
+    bool converts_halves, streaming;
     real *operands[FA_MAX_OPERANDS];
     real *outputs[FA_MAX_OUTPUTS];
     vec uniform[FA_MAX_PARAMS];
@@ -54,6 +54,7 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
                        int param_count, int output_count) {
     s->data_count = data_count;
     s->param_count = param_count;
+    s->converts_halves = CONVERTS_HALVES(data_count, output_count);
     s->kind = kind;
     s->rows = span->param_rows;
     s->row_offset = 0;
@@ -74,7 +75,7 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
 
 INLINE void load_first_data(const loop_state *s, size_t at, vec block[UNROLL]) {
 #if PRECISION == 32
-    if (CONVERTS_HALVES(s->data_count) && s->data_dtype != FA_FLOAT32) {
+    if (s->converts_halves && s->data_dtype != FA_FLOAT32) {
         const uint16_t *halves = (const uint16_t *)s->operands[0] + at;
         if (s->data_dtype == FA_FLOAT16)
             EACH_VECTOR block[u] = load_float16(halves + u * LANES);
@@ -113,7 +114,7 @@ INLINE void load_other_inputs(const loop_state *s, size_t block, size_t u, vec *
 INLINE void prefetch_data(const loop_state *s, size_t at) {
     UNROLLED for (int k = 0; k < s->data_count; k++) {
         UNROLLED for (size_t line = 0; line < BLOCK * sizeof(real); line += LINE_BYTES) {
-            size_t offset = at * (CONVERTS_HALVES(s->data_count) ? s->data_size : sizeof(real));
+            size_t offset = at * (s->converts_halves ? s->data_size : sizeof(real));
             prefetch((uintptr_t)s->operands[k] + offset + PREFETCH_BYTES + line);
         }
     }
@@ -122,7 +123,7 @@ INLINE void prefetch_data(const loop_state *s, size_t at) {
 INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA_MAX_OUTPUTS],
                           int output_count) {
 #if PRECISION == 32
-    if (CONVERTS_HALVES(s->data_count) && s->output_dtype != FA_FLOAT32) {
+    if (s->converts_halves && s->output_dtype != FA_FLOAT32) {
         uint16_t *halves = (uint16_t *)s->outputs[0] + at;
         if (s->output_dtype == FA_FLOAT16)
             EACH_VECTOR store_float16(halves + u * LANES, results[u][0]);
@@ -142,7 +143,7 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
     }
 }
 
-#define DEFINE_KERNEL(name, data_count, param_count, output_count, traits, ...)                    \
+#define DEFINE_LOOPS(name, data_count, param_count, output_count, traits)                          \
     INLINE void name##_loop(const fa_span *span, param_kind kind) {                                \
         loop_state state;                                                                          \
         start_loop(&state, span, kind, data_count, param_count, output_count);                     \
@@ -151,9 +152,9 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
             load_first_data(&state, at, first);                                                    \
             prefetch_data(&state, at);                                                             \
             EACH_VECTOR {                                                                          \
-                vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS], *out = results[u];         \
+                vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS];                            \
                 load_other_inputs(&state, at, u, in, param);                                       \
-                __VA_ARGS__;                                                                       \
+                name##_step(in, param, results[u], kind == UNIT_PARAMS);                           \
                 if ((traits) & IN_PAIRS && HAS_TABLES && u % 2) SCHEDULING_BARRIER;                \
             }                                                                                      \
             store_outputs(&state, at, results, output_count);                                      \
@@ -176,13 +177,15 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
             name##_loop(span, VARYING_PARAMS);                                                     \
     }
 
-#define KERNEL_ROW(name, data_count, param_count, output_count, traits, ...)                       \
-    {#name,                                                                                        \
-     data_count,                                                                                   \
-     param_count,                                                                                  \
-     output_count,                                                                                 \
-     CONVERTS_HALVES(data_count),                                                                  \
-     ((traits) & KEEPS_TINY) != 0,                                                                 \
+/* A row of the registry ends in the body of its step. `unit` says that its parameter is 1. */
+#define DEFINE_KERNEL(name, activation, method, data, params, outputs, traits, ...)                \
+    INLINE void name##_step(const vec *in, UNUSED const vec *param, vec *out, UNUSED bool unit) {  \
+        __VA_ARGS__;                                                                               \
+    }                                                                                              \
+    DEFINE_LOOPS(name, LENGTH_OF(data), LENGTH_OF(params), LENGTH_OF(outputs), traits)
+
+#define KERNEL_ROW(name, activation, method, data, params, outputs, traits, ...)                   \
+    {CONVERTS_HALVES(LENGTH_OF(data), LENGTH_OF(outputs)), ((traits) & KEEPS_TINY) != 0,           \
      name##_kernel},
 
 #endif

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cursor.h"
-#include "float_mode.h"
-#include "isa.h"
-#include "pool.h"
+#include "../runtime/cursor.h"
+#include "../runtime/float_mode.h"
+#include "../runtime/isa.h"
+#include "../runtime/pool.h"
 
 #define TILE_BYTES 4096
 #define FEW_OPERANDS 4
@@ -29,13 +29,15 @@ typedef struct {
     fa_dtype dtype;
     access access;
     size_t period;
+    size_t sum_count, first_total; /* of an output that is summed */
     layout layout;
 } route;
 
 typedef struct {
-    const fa_target *target;
+    const fa_map_target *target;
+    const fa_form *form;
     const fa_kernel *kernel;
-    int input_count, operand_count;
+    int data_count, input_count, operand_count;
     size_t real_size, tile_length, long_row;
     size_t total, head, task_length;
     bool staged, uniform_params, streaming;
@@ -45,7 +47,11 @@ typedef struct {
 } plan;
 
 static bool is_param(const plan *p, int operand) {
-    return operand >= p->kernel->data_count && operand < p->input_count;
+    return operand >= p->data_count && operand < p->input_count;
+}
+
+static bool has_real_dtype(const plan *p, int operand) {
+    return fa_itemsize(p->routes[operand].dtype) == p->real_size;
 }
 
 /* After how many elements the operand starts over, or 0. */
@@ -66,22 +72,24 @@ static bool has_long_rows(const plan *p, const layout *l) {
 }
 
 static void choose_access(plan *p) {
-    const layout *first_param = &p->routes[p->kernel->data_count].layout;
-    bool stepped = p->kernel->param_count == 1 && first_param->ndim > 1 &&
+    const layout *first_param = &p->routes[p->data_count].layout;
+    bool stepped = p->input_count == p->data_count + 1 && !p->form->program &&
+                   has_real_dtype(p, p->data_count) && first_param->ndim > 1 &&
                    first_param->strides[0] == 0 && first_param->shape[0] >= p->target->block &&
                    first_param->shape[0] < 4 * p->long_row;
     p->uniform_params = !stepped;
-    for (int k = p->kernel->data_count; k < p->input_count; k++) {
+    for (int k = p->data_count; k < p->input_count; k++) {
         const layout *l = &p->routes[k].layout;
-        p->uniform_params &= l->strides[0] == 0 && has_long_rows(p, l);
+        p->uniform_params &= l->strides[0] == 0 && has_long_rows(p, l) && has_real_dtype(p, k);
     }
     p->staged = false;
     for (int k = 0; k < p->operand_count; k++) {
         route *r = &p->routes[k];
         bool is_sum = k >= p->input_count && p->total_count;
         size_t itemsize = fa_itemsize(r->dtype);
-        bool contiguous = r->layout.strides[0] == (ptrdiff_t)itemsize &&
-                          (itemsize == p->real_size || p->kernel->converts_halves);
+        bool contiguous =
+            r->layout.strides[0] == (ptrdiff_t)itemsize &&
+            (has_real_dtype(p, k) || (r->dtype < FA_FLOAT32 && p->kernel->converts_halves));
         r->period = period_of(&r->layout);
         if (is_param(p, k) && p->uniform_params)
             r->access = IN_PLACE;
@@ -96,10 +104,12 @@ static void choose_access(plan *p) {
 }
 
 static void make_plan(plan *p, const fa_job *job, size_t total_count) {
-    p->target = fa_get_target(job->dtype);
-    p->kernel = &p->target->kernels[job->kernel];
-    p->input_count = p->kernel->data_count + p->kernel->param_count;
-    p->operand_count = p->input_count + p->kernel->output_count;
+    p->target = fa_get_target(job->dtype)->map;
+    p->form = job->form;
+    p->kernel = &p->target->kernels[p->form->kernel];
+    p->data_count = p->form->data_count;
+    p->input_count = p->form->input_count;
+    p->operand_count = p->form->operand_count;
     p->real_size = fa_itemsize(fa_arithmetic(job->dtype));
     p->long_row = p->real_size == 8 ? TILE_BYTES / 8 : TILE_BYTES / 4;
     /* Few operands leave room in the cache for larger tiles. */
@@ -107,14 +117,13 @@ static void make_plan(plan *p, const fa_job *job, size_t total_count) {
     p->total_count = total_count;
     p->head = 0;
     p->streaming = false;
-    p->total = 1;
-    for (int axis = 0; axis < job->ndim; axis++) p->total *= job->shape[axis];
+    p->total = job->size;
 
     int axes[FA_MAX_DIMS];
     int axis_count = order_axes(axes, job, &job->operands[total_count ? 0 : p->input_count]);
     for (int k = 0; k < p->operand_count; k++) {
         p->routes[k].data = job->operands[k].data;
-        p->routes[k].dtype = is_param(p, k) ? fa_arithmetic(job->dtype) : job->dtype;
+        p->routes[k].dtype = job->operands[k].dtype;
         merge_axes(&p->routes[k].layout, job, &job->operands[k], axes, axis_count);
     }
     choose_access(p);
@@ -136,15 +145,15 @@ static void scatter(const plan *p, const route *r, cursor *at, const char *tile,
     }
 }
 
-static void add_to_totals(const plan *p, size_t task, size_t position, char *tile, size_t count) {
-    const route *r = &p->routes[p->input_count];
+static void add_to_totals(const plan *p, const route *r, size_t task, size_t position, char *tile,
+                          size_t count) {
     if (r->period && r->period < count) {
         p->target->fold(tile, count, r->period);
         count = r->period;
     }
     cursor at;
     cursor_start(&at, &r->layout, position);
-    char *sums = (char *)(p->totals + task * p->totals_per_task);
+    char *sums = (char *)(p->totals + task * p->totals_per_task + r->first_total);
     for (size_t run; count; count -= run, tile += run * p->real_size) {
         fa_patch patch = take_patch(&at, sums, FA_FLOAT64, count);
         p->target->accumulate(&patch, p->totals_per_task - p->total_count, tile);
@@ -173,18 +182,26 @@ static size_t next_span_length(const plan *p, const cursor *cursors, size_t left
 }
 
 typedef struct {
-    cursor cursors[FA_MAX_OPERANDS];
+    /* A periodic parameter takes two tiles. */
+    ALIGNED char memory[(FA_MAX_OPERANDS + FA_MAX_PARAMS) * (TILE_BYTES + FA_TILE_SLACK)];
+    char program_memory[FA_PROGRAM_BYTES];
     char *tiles[FA_MAX_OPERANDS];
+    cursor cursors[FA_MAX_OPERANDS];
 } workspace;
+
+_Static_assert(sizeof(plan) <= FA_PLAN_BYTES && sizeof(workspace) <= FA_TASK_BYTES,
+               "the scratch memory is too small");
 
 static void run_span(const plan *p, workspace *w, size_t task, size_t position, size_t length) {
     size_t block = p->target->block;
     fa_span span;
     span.count = (length + block - 1) & (0 - block);
+    span.form = p->form;
+    span.memory = w->program_memory;
     span.streaming = p->streaming;
     span.param_rows = (fa_param_rows){0};
     span.uniform_params = p->uniform_params;
-    for (int k = p->kernel->data_count; k < p->input_count; k++)
+    for (int k = p->data_count; k < p->input_count; k++)
         span.uniform_params &= left_in_row(&w->cursors[k]) >= length;
 
     for (int k = 0; k < p->operand_count; k++) {
@@ -218,45 +235,41 @@ static void run_span(const plan *p, workspace *w, size_t task, size_t position, 
     }
 
     int out = p->input_count;
-    span.data_dtype =
-        span.operands[0] == w->tiles[0] ? fa_arithmetic(p->routes[0].dtype) : p->routes[0].dtype;
-    span.output_dtype = span.operands[out] == w->tiles[out] ? fa_arithmetic(p->routes[out].dtype)
-                                                            : p->routes[out].dtype;
+    fa_dtype real = p->real_size == 8 ? FA_FLOAT64 : FA_FLOAT32;
+    span.data_dtype = span.operands[0] == w->tiles[0] ? real : p->routes[0].dtype;
+    span.output_dtype = span.operands[out] == w->tiles[out] ? real : p->routes[out].dtype;
     p->kernel->run(&span);
 
-    if (p->total_count) {
-        add_to_totals(p, task, position, w->tiles[p->input_count], length);
-        return;
-    }
-    for (int k = p->input_count; k < p->operand_count; k++)
-        if (span.operands[k] == w->tiles[k])
+    for (int k = out; k < p->operand_count; k++) {
+        if (p->total_count)
+            add_to_totals(p, &p->routes[k], task, position, w->tiles[k], length);
+        else if (span.operands[k] == w->tiles[k])
             scatter(p, &p->routes[k], &w->cursors[k], w->tiles[k], length);
+    }
 }
 
-static void run_task(void *context, size_t task) {
+static void run_task(void *context, size_t task, void *memory) {
     const plan *p = context;
     size_t position = task ? p->head + task * p->task_length : 0;
     size_t end = smaller(p->total, p->head + (task + 1) * p->task_length);
 
-    /* A periodic parameter takes two tiles. */
-    ALIGNED char memory[(FA_MAX_OPERANDS + FA_MAX_PARAMS) * (TILE_BYTES + FA_TILE_SLACK)];
-    workspace w;
-    char *unused = memory;
+    workspace *w = memory;
+    char *unused = w->memory;
     for (int k = 0; k < p->operand_count; k++) {
         const route *r = &p->routes[k];
-        w.tiles[k] = unused;
+        w->tiles[k] = unused;
         unused += (r->access == PERIODIC ? 2 : 1) * (p->tile_length * p->real_size + FA_TILE_SLACK);
-        cursor_start(&w.cursors[k], &r->layout, position);
+        cursor_start(&w->cursors[k], &r->layout, position);
         if (r->access == PERIODIC)
-            unroll_period(p, r, w.tiles[k],
+            unroll_period(p, r, w->tiles[k],
                           smaller(p->tile_length, end - position + p->target->block));
     }
 
     if (p->kernel->ignores_subnormals) fa_ignore_subnormals(true);
     while (position < end) {
         size_t stop = position < p->head ? p->head : end;
-        size_t length = next_span_length(p, w.cursors, stop - position);
-        run_span(p, &w, task, position, length);
+        size_t length = next_span_length(p, w->cursors, stop - position);
+        run_span(p, w, task, position, length);
         position += length;
     }
     if (p->kernel->ignores_subnormals) fa_ignore_subnormals(false);
@@ -271,73 +284,92 @@ static size_t split_into_tasks(plan *p, size_t shortest, size_t most) {
     return (rest + p->task_length - 1) / p->task_length;
 }
 
-void fa_map(const fa_job *job) {
-    plan p;
-    make_plan(&p, job, 0);
-    if (p.total == 0) return;
-    const route *out = &p.routes[p.input_count];
-    if (out->access == IN_PLACE && p.total >= 4 * p.long_row) {
-        p.streaming = out->dtype >= FA_FLOAT32 && p.total * p.real_size >= FA_STREAMING_BYTES;
-        /* NumPy aligns to 16 bytes, and stores that straddle cache lines are slow. */
-        bool align = true;
-        for (int k = 0; k < p.operand_count; k++) {
-            const route *r = &p.routes[k];
-            if (k < p.input_count) p.streaming &= r->data != out->data;
-            align &= r->access != IN_PLACE || r->layout.shape[0] >= 4 * p.long_row ||
-                     !has_whole_blocks(&p, &r->layout);
-        }
-        if (align || p.streaming)
-            p.head = (0 - (uintptr_t)out->data) % CACHE_LINE / fa_itemsize(out->dtype);
+static void choose_alignment(plan *p) {
+    const route *out = &p->routes[p->input_count];
+    if (out->access != IN_PLACE || p->total < 4 * p->long_row) return;
+    p->streaming = out->dtype >= FA_FLOAT32 && p->total * p->real_size >= FA_STREAMING_BYTES;
+    /* NumPy aligns to 16 bytes, and stores that straddle cache lines are slow. */
+    bool align = true;
+    for (int k = 0; k < p->operand_count; k++) {
+        const route *r = &p->routes[k];
+        if (k < p->input_count) p->streaming &= r->data != out->data;
+        align &= r->access != IN_PLACE || r->layout.shape[0] >= 4 * p->long_row ||
+                 !has_whole_blocks(p, &r->layout);
     }
-    size_t shortest = fastact_get_num_threads() > 1 ? FA_MIN_TASK_ELEMENTS : p.total;
-    fa_parallel_for(split_into_tasks(&p, shortest, MAX_MAP_TASKS), run_task, &p);
+    if (align || p->streaming)
+        p->head = (0 - (uintptr_t)out->data) % CACHE_LINE / fa_itemsize(out->dtype);
 }
 
-/* Adds the tasks' totals in order and writes the result, a tile at a time. */
-static void write_totals(void *context, size_t unused) {
-    (void)unused;
+fa_status fa_map_planned(const fa_job *job) {
+    if (job->size == 0) return FA_OK;
+    fa_scratch *scratch = fa_borrow_scratch();
+    if (!scratch) return FA_NO_MEMORY;
+    plan *p = (plan *)scratch->plan;
+    make_plan(p, job, 0);
+    choose_alignment(p);
+    size_t shortest = fastact_get_num_threads() > 1 ? FA_MIN_TASK_ELEMENTS : p->total;
+    fa_parallel_for(split_into_tasks(p, shortest, MAX_MAP_TASKS), run_task, p, scratch->task);
+    fa_return_scratch(scratch);
+    return FA_OK;
+}
+
+/* Adds the tasks' totals of one output in order, and writes it. */
+static void write_totals(void *context, size_t output, UNUSED void *memory) {
     const plan *p = context;
-    const route *out = &p->routes[p->input_count];
+    const route *out = &p->routes[p->input_count + (int)output];
     size_t tasks = p->total ? (p->total + p->task_length - 1) / p->task_length : 0;
-    size_t itemsize = fa_itemsize(out->dtype);
-    ALIGNED float singles[(TILE_BYTES + FA_TILE_SLACK) / 4];
-    for (size_t first = 0; first < p->total_count; first += p->long_row) {
-        size_t count = smaller(p->long_row, p->total_count - first);
-        double *sums = p->totals + first, errors[TILE_BYTES / 4] = {0};
-        for (size_t task = 0; task < tasks; task++) {
-            const double *partial = sums + task * p->totals_per_task;
-            for (size_t i = 0; task && i < count; i++)
-                fa_add_compensated(&sums[i], &errors[i], partial[i]);
-            for (size_t i = 0; out->dtype == FA_FLOAT64 && i < count; i++)
-                errors[i] += partial[p->total_count + i];
+    for (size_t i = 0; i < out->sum_count; i++) {
+        const double *partial = p->totals + out->first_total + i;
+        double sum = *partial, error = 0;
+        for (size_t task = 0; task < tasks; task++, partial += p->totals_per_task) {
+            if (task) fa_add_compensated(&sum, &error, *partial);
+            if (out->dtype == FA_FLOAT64) error += partial[p->total_count];
         }
         /* An infinite sum leaves NaN for its error. */
-        for (size_t i = 0; i < count; i++) sums[i] += errors[i] == errors[i] ? errors[i] : 0;
-        if (out->dtype != FA_FLOAT64)
-            for (size_t i = 0; i < count; i++) singles[i] = (float)sums[i];
-        fa_patch patch = {out->data + first * itemsize, out->dtype, count, 1,
-                          (ptrdiff_t)itemsize,          0};
-        p->target->write(&patch, out->dtype == FA_FLOAT64 ? (void *)sums : singles);
+        sum += error == error ? error : 0;
+        if (out->dtype == FA_FLOAT64)
+            ((double *)out->data)[i] = sum;
+        else
+            ((float *)out->data)[i] = (float)sum;
     }
 }
 
-bool fa_map_sum(const fa_job *job, size_t count, fa_dtype dtype) {
-    if (count == 0) return true;
-    plan p;
-    make_plan(&p, job, count);
-    p.routes[p.input_count].dtype = dtype;
-    /* The result's strides become those of its totals. */
-    layout *result = &p.routes[p.input_count].layout;
-    for (int axis = 0; axis < result->ndim; axis++)
-        result->strides[axis] *= sizeof(double) / fa_itemsize(dtype);
+static size_t count_elements(const fa_array *array) {
+    size_t count = 1;
+    for (int axis = 0; axis < array->ndim; axis++) count *= (size_t)array->shape[axis];
+    return count;
+}
+
+fa_status fa_map_sums(const fa_job *job) {
+    int first = job->form->input_count, outputs = job->form->operand_count - first;
+    size_t count = 0;
+    bool has_sums = false;
+    for (int k = first; k < first + outputs; k++) {
+        count += count_elements(&job->arrays[k]);
+        has_sums |= count_elements(&job->arrays[k]) != job->size;
+    }
+    if (!has_sums || count == 0) return fa_map(job);
+
+    fa_scratch *scratch = fa_borrow_scratch();
+    if (!scratch) return FA_NO_MEMORY;
+    plan *p = (plan *)scratch->plan;
+    make_plan(p, job, count);
+    for (int k = first; k < first + outputs; k++) {
+        route *out = &p->routes[k];
+        out->sum_count = count_elements(&job->arrays[k]);
+        out->first_total = k == first ? 0 : out[-1].first_total + out[-1].sum_count;
+        /* Its strides become those of its totals. */
+        for (int axis = 0; axis < out->layout.ndim; axis++)
+            out->layout.strides[axis] *= (ptrdiff_t)(sizeof(double) / p->real_size);
+    }
     /* Each task has totals of its own, so it has to be much longer than they are. */
-    size_t shortest = larger(2 * FA_MIN_TASK_ELEMENTS, 64 * count);
-    size_t tasks = split_into_tasks(&p, shortest, MAX_SUM_TASKS);
-    p.totals_per_task = job->dtype == FA_FLOAT64 ? 2 * count : count;
-    p.totals = calloc(tasks * p.totals_per_task, sizeof(double));
-    if (!p.totals) return false;
-    if (p.total) fa_parallel_for(tasks, run_task, &p);
-    fa_parallel_for(1, write_totals, &p);
-    free(p.totals);
-    return true;
+    size_t tasks = split_into_tasks(p, larger(2 * FA_MIN_TASK_ELEMENTS, 64 * count), MAX_SUM_TASKS);
+    p->totals_per_task = job->dtype == FA_FLOAT64 ? 2 * count : count;
+    double *totals = p->totals = calloc(tasks * p->totals_per_task, sizeof(double));
+    if (totals && p->total) fa_parallel_for(tasks, run_task, p, scratch->task);
+    if (totals) fa_parallel_for((size_t)outputs, write_totals, p, NULL);
+    fa_status status = totals ? FA_OK : FA_NO_MEMORY;
+    free(totals);
+    fa_return_scratch(scratch);
+    return status;
 }

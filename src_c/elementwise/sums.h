@@ -2,7 +2,7 @@
 #ifndef FA_SUMS_H
 #define FA_SUMS_H
 
-#include "../runtime/kernel.h"
+#include "kernel.h"
 
 /* Two running sums over this many terms keep the error within a few roundings. */
 #define SHORT_RUN (32 * LANES)

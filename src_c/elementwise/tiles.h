@@ -2,7 +2,7 @@
 #ifndef FA_TILES_H
 #define FA_TILES_H
 
-#include "../runtime/kernel.h"
+#include "kernel.h"
 
 INLINE void copy_strided(void *to, ptrdiff_t to_stride, const void *from, ptrdiff_t from_stride,
                          size_t count, size_t itemsize) {
@@ -72,6 +72,17 @@ INLINE void write_halves(char *to, ptrdiff_t stride, const real *tile, size_t co
 }
 #endif
 
+/* From float64 to float32, or the other way. */
+UNUSED NOT_INLINE void read_other_precision(real *tile, const char *from, ptrdiff_t stride,
+                                            size_t count) {
+    typedef BY_PRECISION(double, float) other_real;
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++) {
+        other_real value;
+        memcpy(&value, from + i * stride, sizeof value);
+        tile[i] = (real)value;
+    }
+}
+
 /* May write up to a vector past the run's end in the tile. */
 INLINE void read_tile(void *tile, const char *from, ptrdiff_t stride, size_t count,
                       UNUSED fa_dtype dtype) {
@@ -116,9 +127,14 @@ UNUSED static void read_patch(void *tile, const fa_patch *from) {
         fill_rows(tile, p);
         return;
     }
-    for (size_t row = 0; row < p.rows; row++)
-        read_tile((real *)tile + row * p.length, p.data + (ptrdiff_t)row * p.row_stride, p.stride,
-                  p.length, p.dtype);
+    for (size_t row = 0; row < p.rows; row++) {
+        real *to = (real *)tile + row * p.length;
+        const char *run = p.data + (ptrdiff_t)row * p.row_stride;
+        if (p.dtype == BY_PRECISION(FA_FLOAT64, FA_FLOAT32))
+            read_other_precision(to, run, p.stride, p.length);
+        else
+            read_tile(to, run, p.stride, p.length, p.dtype);
+    }
 }
 
 UNUSED static void write_patch(const fa_patch *to, const void *tile) {

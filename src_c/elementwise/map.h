@@ -1,0 +1,23 @@
+/* The element-wise engine: runs a kernel over the strided operands of a job. */
+#ifndef FA_MAP_H
+#define FA_MAP_H
+
+#include "../runtime/job.h"
+#include "kernel.h"
+
+/* An output this large would only push its input out of the cache. */
+#define FA_STREAMING_BYTES (16 << 20)
+#define FA_MIN_TASK_ELEMENTS 32768
+
+extern const fa_form fa_elementwise_forms[];
+extern const int fa_elementwise_form_count;
+
+fa_status fa_map(const fa_job *job);
+/* For outputs with the role FA_SUM. The order of each sum depends on the layout alone. */
+fa_status fa_map_sums(const fa_job *job);
+fa_status fa_map_halves(const fa_job *job);
+
+/* The route of fa_map for all but the simplest layout. */
+fa_status fa_map_planned(const fa_job *job);
+
+#endif

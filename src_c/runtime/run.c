@@ -1,0 +1,84 @@
+/* Hands a job to its engine. An output that is entangled is computed elsewhere, and copied. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "../elementwise/map.h"
+#include "job.h"
+#include "rows.h"
+
+fa_status fa_prepare(fa_job *job) {
+    fa_status status = fa_judge(job);
+    return status ? status : fa_lay_out(job);
+}
+
+static fa_status run_engine(fa_job *job) {
+    if (job->form->engine == FA_ROWS) return fa_rows(job);
+    if (job->form->engine == FA_HALVES) return fa_map_halves(job);
+    bool sums = job->form->slots[job->form->input_count]->role == FA_SUM;
+    return sums ? fa_map_sums(job) : fa_map(job);
+}
+
+/* Strides without gaps, in the memory order of the array. Returns the size in bytes. */
+static size_t pack(const fa_array *a, ptrdiff_t *strides) {
+    size_t size = fa_itemsize(a->dtype);
+    for (int axis = 0; axis < a->ndim; axis++) {
+        size *= (size_t)a->shape[axis];
+        strides[axis] = (ptrdiff_t)fa_itemsize(a->dtype);
+        for (int other = 0; other < a->ndim; other++) {
+            long long longer = llabs(a->strides[axis]) - llabs(a->strides[other]);
+            if (longer > 0 || (longer == 0 && other > axis)) strides[axis] *= a->shape[other];
+        }
+    }
+    return size;
+}
+
+/* In C order, so that where an output overlaps itself the last element wins. */
+static void copy(const fa_array *to, char *to_data, const fa_array *from, const char *from_data,
+                 int axis) {
+    ptrdiff_t itemsize = (ptrdiff_t)fa_itemsize(to->dtype);
+    if (axis == to->ndim)
+        memcpy(to_data, from_data, (size_t)itemsize);
+    else if (axis == to->ndim - 1 && to->strides[axis] == itemsize &&
+             from->strides[axis] == itemsize)
+        memcpy(to_data, from_data, (size_t)(to->shape[axis] * itemsize));
+    else
+        for (ptrdiff_t i = 0; i < to->shape[axis]; i++)
+            copy(to, to_data + i * to->strides[axis], from, from_data + i * from->strides[axis],
+                 axis + 1);
+}
+
+static fa_status run_from(fa_job *job, int output);
+
+NOT_INLINE fa_status run_through_copy(fa_job *job, int output) {
+    ptrdiff_t strides[FA_MAX_DIMS];
+    fa_array wanted = job->arrays[output], *stand_in = &job->arrays[output];
+    stand_in->strides = strides;
+    stand_in->data = malloc(pack(&wanted, strides));
+    fa_status status = stand_in->data ? fa_place(job, output) : FA_NO_MEMORY;
+    if (!status) status = run_from(job, output + 1);
+    if (!status) copy(&wanted, wanted.data, stand_in, stand_in->data, 0);
+    free(stand_in->data);
+    *stand_in = wanted;
+    return status;
+}
+
+static fa_status run_from(fa_job *job, int output) {
+    for (; output < job->form->operand_count; output++)
+        if (job->arrays[output].data && fa_is_entangled(job, output))
+            return run_through_copy(job, output);
+    return run_engine(job);
+}
+
+fa_status fa_check_outputs(const fa_job *job) {
+    const fa_array *arrays = job->arrays;
+    for (int k = job->form->input_count + 1; k < job->form->operand_count; k++)
+        for (int earlier = job->form->input_count; earlier < k && arrays[k].data; earlier++)
+            if (arrays[earlier].data && fa_may_overlap(&arrays[earlier], &arrays[k]))
+                return FA_OUTPUTS_OVERLAP;
+    return FA_OK;
+}
+
+fa_status fa_run(fa_job *job) {
+    fa_status status = fa_check_outputs(job);
+    return status ? status : run_from(job, job->form->input_count);
+}
