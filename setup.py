@@ -64,10 +64,18 @@ def extension(pyx: str, sources: list[str]) -> Extension:
     )
 
 
-extensions = [extension("fastact/_core.pyx", files("src_c", "*.c"))]
-extensions += [extension(pyx, []) for pyx in files("fastact/nn", "*.pyx")]
+CORE = "fastact/_core.pyx"
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "auto_pickle": False,
+}
+extensions = [extension(CORE, files("src_c", "*.c"))]
+extensions += [extension(pyx, []) for pyx in files("fastact", "*.pyx") if pyx != CORE]
 
 setup(
-    ext_modules=cythonize(extensions, build_dir="build/cython", language_level=3),
+    ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
     cmdclass={"build_ext": BuildKernels},
 )

@@ -1,47 +1,32 @@
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
-
-import numpy as np
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 MAX_THREADS: int
+DESCRIPTIONS: Mapping[str, Description]
+
+class Operand(NamedTuple):
+    name: str
+    role: Literal["data", "param", "mask", "labels", "index", "flag", "output", "sum"]
+    extent: Literal["each", "per_row", "along_row", "half_row", "single"]
+    optional: bool
+    is_upper_bound: bool
+    requirement: str
+
+class Description:
+    name: str
+    activation: str
+    method: str
+    engine: Literal["elementwise", "rows", "halves"]
+    has_one_axis: bool
+    is_built_in: bool
+    for_float_labels: Description | None
+    operands: tuple[Operand, ...]
+    required: tuple[Operand, ...]
+    inputs: tuple[Operand, ...]
+    outputs: tuple[Operand, ...]
 
 def available_isas() -> tuple[str, ...]: ...
 def get_isa() -> str: ...
 def set_isa(name: str) -> None: ...
 def get_num_threads() -> int: ...
 def set_num_threads(count: int) -> None: ...
-def kernel_names() -> tuple[str, ...]: ...
-def function_addresses() -> dict[str, int]: ...
-def get_ufunc(name: str) -> np.ufunc | None: ...
-def promote(name: str, scalar_types: Iterable[type]) -> np.dtype[Any]: ...
-def result_dtype(name: str, *operands: object) -> np.dtype[Any]: ...
-
-class Form:
-    def __init__(
-        self,
-        kernel_name: str,
-        label: str | None = None,
-        data_names: tuple[str, ...] | None = None,
-        defaults: Mapping[str, Any] | None = None,
-        rule: tuple[Callable[..., Any], str] | None = None,
-        checked: bool = True,
-    ) -> None: ...
-    @property
-    def kernel_name(self) -> str: ...
-    @property
-    def ufunc(self) -> np.ufunc: ...
-    def __call__(self, *args: Any, **keywords: Any) -> Any: ...
-
-class SummedForm(Form): ...
-
-class RowForm:
-    def __init__(
-        self,
-        kernel_name: str,
-        label: str,
-        operands: Mapping[str, str],
-        defaults: Mapping[str, Any],
-        results: tuple[str, ...],
-    ) -> None: ...
-    def __call__(self, *args: Any, **keywords: Any) -> Any: ...
-    def check_defaults(self) -> None: ...

@@ -1,48 +1,176 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
-"""The bridge between NumPy and the C kernels. There is no code here for any one activation."""
+"""The extension that holds the C: its descriptions of forms, back ends and threads."""
 
-cimport numpy as cnp
-from cpython.ref cimport Py_INCREF
-from libc.float cimport FLT_MAX
-from libc.math cimport fabs, isinf
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport intptr_t, uintptr_t
-from libc.stdlib cimport llabs
 
 from fastact cimport _runtime as c
+from fastact._runtime cimport fa_array, fa_form, fa_job, fa_status
 
-import numpy as np
+from collections import namedtuple
 
-cnp.import_array()
-cnp.import_ufunc()
 
-MAX_THREADS = c.FA_MAX_THREADS
+cdef extern from "runtime/job.h" nogil:
+    const fa_form *fa_form_at(int index)
+    int fa_namesake(const fa_form *form, int output)
+    const char *fa_explain_rule(c.fa_rule rule)
+    fa_status fa_judge(fa_job *job)
+    fa_status fa_prepare(fa_job *job)
+    int fa_shape_of(const fa_job *job, int operand, ptrdiff_t *shape)
+    fa_status fa_place(fa_job *job, int operand)
+    fa_status fa_run(fa_job *job)
+    fa_status fa_run_in_order(fa_job *job)
+    bint fa_may_overlap(const fa_array *a, const fa_array *b)
 
-include "_arrays.pxi"
-include "_ufuncs.pxi"
-include "_direct.pxi"
-include "_forms.pxi"
-include "_rows.pxi"
-include "_capi.pxi"
+
+cdef extern from "runtime/isa.h" nogil:
+    ctypedef enum fa_isa:
+        FA_ISA_COUNT
+
+    const char *fa_isa_name(fa_isa isa)
+    bint fa_isa_available(fa_isa isa)
+    fa_isa fa_get_isa()
+    void fa_set_isa(fa_isa isa)
+
+
+cdef extern from "runtime/pool.h" nogil:
+    enum:
+        FA_MAX_THREADS
+
+    int fastact_get_num_threads()
+    void fastact_set_num_threads(int count)
+
+
+MAX_THREADS = FA_MAX_THREADS
+
+# In the order of the enums in form.h.
+cdef tuple ROLES = ("data", "param", "mask", "labels", "index", "flag", "output", "sum")
+cdef tuple EXTENTS = ("each", "per_row", "along_row", "half_row", "single")
+cdef tuple ENGINES = ("elementwise", "rows", "halves")
+
+Operand = namedtuple("Operand", "name role extent optional is_upper_bound requirement")
+
+
+cdef class Description:
+    """A form as src_c/runtime/form.h describes it. A subclass may own one made at run time."""
+
+    @property
+    def name(self):
+        return self.form.name.decode()
+
+    @property
+    def activation(self):
+        return self.form.activation.decode()
+
+    @property
+    def method(self):
+        return self.form.method.decode()
+
+    @property
+    def engine(self):
+        return ENGINES[<int>self.form.engine]
+
+    @property
+    def has_one_axis(self):
+        return self.form.has_one_axis
+
+    @property
+    def is_built_in(self):
+        return self.form.program == NULL
+
+    @property
+    def for_float_labels(self):
+        return describe(self.form.for_float_labels) if self.form.for_float_labels else None
+
+    @property
+    def operands(self):
+        if self.known_operands is None:
+            self.known_operands = tuple([
+                operand_of(self.form.slots[k]) for k in range(self.form.operand_count)
+            ])
+        return self.known_operands
+
+    @property
+    def required(self):
+        return self.operands[:self.form.data_count]
+
+    @property
+    def inputs(self):
+        return self.operands[:self.form.input_count]
+
+    @property
+    def outputs(self):
+        return self.operands[self.form.input_count:]
+
+
+cdef object operand_of(const c.fa_slot *slot):
+    return Operand(
+        slot.name.decode(), ROLES[<int>slot.role], EXTENTS[<int>slot.extent], slot.optional,
+        slot.is_upper_bound, fa_explain_rule(slot.rule).decode(),
+    )
+
+
+cdef Description describe(const fa_form *form):
+    cdef Description description = Description.__new__(Description)
+    description.form = form
+    return description
+
+
+cdef dict built_in_descriptions():
+    found = {}
+    while fa_form_at(len(found)):
+        description = describe(fa_form_at(len(found)))
+        found[description.name] = description
+    return found
+
+
+# By name, in the order of the C registry.
+DESCRIPTIONS = built_in_descriptions()
+
+
+cdef const fa_form *form_at(int index) noexcept nogil:
+    return fa_form_at(index)
+
+cdef int namesake(const fa_form *form, int output) noexcept nogil:
+    return fa_namesake(form, output)
+
+cdef fa_status judge(fa_job *job) noexcept nogil:
+    return fa_judge(job)
+
+cdef fa_status prepare(fa_job *job) noexcept nogil:
+    return fa_prepare(job)
+
+cdef int shape_of(const fa_job *job, int operand, ptrdiff_t *shape) noexcept nogil:
+    return fa_shape_of(job, operand, shape)
+
+cdef fa_status place(fa_job *job, int operand) noexcept nogil:
+    return fa_place(job, operand)
+
+cdef fa_status run(fa_job *job) noexcept nogil:
+    return fa_run(job)
+
+cdef fa_status run_in_order(fa_job *job) noexcept nogil:
+    return fa_run_in_order(job)
+
+cdef bint may_overlap(const fa_array *a, const fa_array *b) noexcept nogil:
+    return fa_may_overlap(a, b)
 
 
 def available_isas():
     """Return the back ends that this CPU runs, fastest first."""
     return tuple([
-        c.fa_isa_name(<c.fa_isa>isa).decode()
-        for isa in range(<int>c.FA_ISA_COUNT)
-        if c.fa_isa_available(<c.fa_isa>isa)
+        fa_isa_name(<fa_isa>isa).decode()
+        for isa in range(<int>FA_ISA_COUNT)
+        if fa_isa_available(<fa_isa>isa)
     ])
 
 
 def get_isa():
-    return c.fa_isa_name(c.fa_get_isa()).decode()
+    return fa_isa_name(fa_get_isa()).decode()
 
 
 def set_isa(str name):
-    for isa in range(<int>c.FA_ISA_COUNT):
-        if c.fa_isa_name(<c.fa_isa>isa).decode() == name and c.fa_isa_available(<c.fa_isa>isa):
-            c.fa_set_isa(<c.fa_isa>isa)
+    for isa in range(<int>FA_ISA_COUNT):
+        if fa_isa_name(<fa_isa>isa).decode() == name and fa_isa_available(<fa_isa>isa):
+            fa_set_isa(<fa_isa>isa)
             return
     raise ValueError(
         f"this CPU has no back end {name!r}; it runs {', '.join(available_isas())}"
@@ -50,8 +178,8 @@ def set_isa(str name):
 
 
 def get_num_threads():
-    return c.fastact_get_num_threads()
+    return fastact_get_num_threads()
 
 
 def set_num_threads(int count):
-    c.fastact_set_num_threads(count)
+    fastact_set_num_threads(count)

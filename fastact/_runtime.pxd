@@ -1,94 +1,101 @@
-"""The C runtime, as Cython sees it."""
+"""The C runtime's types, as Cython sees them. Its functions are reached through fastact._core."""
 
 from libc.stddef cimport ptrdiff_t
+from libc.stdint cimport uint64_t
 
 
-cdef extern from "runtime/isa.h" nogil:
+cdef extern from "runtime/job.h" nogil:
     enum:
+        FA_MAX_DATA
         FA_MAX_PARAMS
+        FA_MAX_OUTPUTS
         FA_MAX_OPERANDS
+        FA_MAX_DIMS
+        FA_ALL_AXES
 
     ctypedef enum fa_dtype:
         FA_FLOAT16
         FA_BFLOAT16
         FA_FLOAT32
         FA_FLOAT64
+        FA_BOOL
+        FA_INT8
+        FA_INT64
+        FA_UINT8
+        FA_UINT64
 
-    ctypedef enum fa_isa:
-        FA_ISA_COUNT
+    ctypedef enum fa_role:
+        FA_DATA
+        FA_PARAM
+        FA_MASK
+        FA_LABELS
+        FA_INDEX
+        FA_FLAG
+        FA_OUTPUT
+        FA_SUM
 
-    ctypedef struct fa_kernel:
+    ctypedef enum fa_extent:
+        FA_EACH
+        FA_PER_ROW
+        FA_ALONG_ROW
+        FA_HALF_ROW
+        FA_SINGLE
+
+    ctypedef enum fa_rule:
+        FA_ANY
+        FA_FINITE
+
+    ctypedef enum fa_engine:
+        FA_ELEMENTWISE
+        FA_ROWS
+        FA_HALVES
+
+    ctypedef enum fa_status:
+        FA_OK
+        FA_NO_MEMORY
+        FA_BAD_SHAPE
+
+    ctypedef struct fa_slot:
         const char *name
-        int data_count
-        int param_count
-        int output_count
+        fa_role role
+        fa_extent extent
+        fa_rule rule
+        bint is_upper_bound
+        bint optional
 
-    ctypedef struct fa_target:
-        const fa_kernel *kernels
-        int kernel_count
+    ctypedef struct fa_form:
+        const char *name
+        const char *activation
+        const char *method
+        fa_engine engine
+        int kernel
+        int data_count
+        int input_count
+        int operand_count
+        const fa_slot *slots[FA_MAX_OPERANDS]
+        const fa_form *for_float_labels
+        bint has_one_axis
+        const void *program
+
+    ctypedef struct fa_array:
+        char *data
+        fa_dtype dtype
+        int ndim
+        const ptrdiff_t *shape
+        const ptrdiff_t *strides
+
+    ctypedef struct fa_job:
+        const fa_form *form
+        fa_dtype dtype
+        fa_array arrays[FA_MAX_OPERANDS]
+        const ptrdiff_t *axis_list
+        int axis_count
+        bint keepdims
+        int culprit
+        int ndim
+        size_t size
+        size_t shape[FA_MAX_DIMS]
+        uint64_t row_axes
 
     size_t fa_itemsize(fa_dtype dtype)
     fa_dtype fa_arithmetic(fa_dtype dtype)
-    const char *fa_isa_name(fa_isa isa)
-    bint fa_isa_available(fa_isa isa)
-    fa_isa fa_get_isa()
-    void fa_set_isa(fa_isa isa)
-    const fa_target *fa_get_target(fa_dtype dtype)
-    int fa_find_kernel(const char *name)
-
-
-cdef extern from "runtime/pool.h" nogil:
-    enum:
-        FA_MAX_THREADS
-
-    int fastact_get_num_threads()
-    void fastact_set_num_threads(int count)
-
-
-cdef extern from "runtime/map.h" nogil:
-    enum:
-        FA_MAX_DIMS
-        FA_STREAMING_BYTES
-
-    ctypedef struct fa_operand:
-        char *data
-        ptrdiff_t strides[FA_MAX_DIMS]
-
-    ctypedef struct fa_job:
-        int kernel
-        fa_dtype dtype
-        int ndim
-        size_t shape[FA_MAX_DIMS]
-        fa_operand operands[FA_MAX_OPERANDS]
-
-    void fa_map(const fa_job *job)
-    void fa_map_flat(int kernel, fa_dtype dtype, size_t count, void **operands)
-    bint fa_map_sum(const fa_job *job, size_t count, fa_dtype dtype)
-
-
-cdef extern from "runtime/rows.h" nogil:
-    # As ints, since Cython boxes an enum that indexes a list.
-    const int FA_ROW_X
-    const int FA_ROW_DY
-    const int FA_ROW_MASK
-    const int FA_ROW_SCALES
-    const int FA_ROW_OUT
-    const int FA_ROW_WEIGHTS
-    const int FA_ROW_LABELS
-    const int FA_ROW_RESULTS
-    const int FA_ROW_OPERANDS
-
-    ctypedef struct fa_row_options:
-        unsigned long long axes
-        double scale
-        bint boolean_mask
-        fa_dtype mask_dtype
-        bint narrow_x
-        bint narrow_dy
-        int label_size
-        bint signed_labels
-        bint ignoring
-        long long ignore_index
-
-    int fa_find_row_form(const char *name)
-    bint fa_rows(const fa_job *job, const fa_row_options *options)

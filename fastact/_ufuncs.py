@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fastact._core import get_ufunc
+from fastact._bridge.ufuncs import find_ufunc
 
 
 def __getattr__(name: str) -> np.ufunc:
-    ufunc = get_ufunc(name)
+    ufunc = find_ufunc(name)
     if ufunc is None:
         raise AttributeError(f"fastact has no ufunc {name!r}")
     return ufunc

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 """The data movement of convolution and pooling, on contiguous channels-last images.
 
 NumPy would walk these windows a few channels at a time, and in several passes.

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 """The bookkeeping of a training step, where a NumPy call would cost more than the arithmetic."""
 
 cimport numpy as cnp

@@ -91,8 +91,9 @@ fa_status fa_place(fa_job *job, int operand);
  * identical to one with the extent FA_EACH that, in a row-wise form, is no parameter. */
 fa_status fa_run(fa_job *job);
 
-/* The part of fa_run that refuses outputs which overlap each other. */
-fa_status fa_check_outputs(const fa_job *job);
+/* For a ufunc's inner loop, in place of all the steps: an element-wise job with one axis, whose
+ * parameters go unjudged. The result is that of computing one element after the other. */
+fa_status fa_run_in_order(fa_job *job);
 
 /* False is certain. True may only mean that the question was too hard. */
 bool fa_may_overlap(const fa_array *a, const fa_array *b);

@@ -69,7 +69,7 @@ static fa_status run_from(fa_job *job, int output) {
     return run_engine(job);
 }
 
-fa_status fa_check_outputs(const fa_job *job) {
+static fa_status check_outputs(const fa_job *job) {
     const fa_array *arrays = job->arrays;
     for (int k = job->form->input_count + 1; k < job->form->operand_count; k++)
         for (int earlier = job->form->input_count; earlier < k && arrays[k].data; earlier++)
@@ -79,6 +79,20 @@ fa_status fa_check_outputs(const fa_job *job) {
 }
 
 fa_status fa_run(fa_job *job) {
-    fa_status status = fa_check_outputs(job);
+    fa_status status = check_outputs(job);
     return status ? status : run_from(job, job->form->input_count);
+}
+
+fa_status fa_run_in_order(fa_job *job) {
+    int count = job->form->operand_count;
+    fa_status status = fa_lay_out(job);
+    bool entangled = false;
+    for (int k = job->form->input_count; k < count; k++) entangled |= fa_is_entangled(job, k);
+    size_t steps = entangled ? job->size : 1;
+    if (entangled) job->size = job->shape[0] = 1;
+    for (size_t step = 0; step < steps && !status; step++) {
+        status = fa_map(job);
+        for (int k = 0; k < count; k++) job->operands[k].data += job->operands[k].strides[0];
+    }
+    return status;
 }

@@ -1,0 +1,3 @@
+from collections.abc import Iterable
+
+def overlap_each_other(targets: Iterable[object]) -> bool: ...

@@ -1,0 +1,6 @@
+import numpy as np
+
+from fastact._core import Description
+
+def ufunc_of(description: Description) -> np.ufunc: ...
+def find_ufunc(name: str) -> np.ufunc | None: ...
