@@ -10,7 +10,7 @@ array([0., 2.])
 import typing
 
 try:
-    from fastact._core import Form as _Form  # noqa: F401
+    import fastact._core as _core  # noqa: F401
 except ModuleNotFoundError as error:
     if error.name != "fastact._core":
         raise
@@ -19,7 +19,10 @@ except ModuleNotFoundError as error:
         "`pip install -e .` there; to use an installed fastact, start Python in another folder."
     ) from None
 
-from fastact import _settings, _threadpoolctl
+from fastact import _settings
+from fastact._api.activation import Activation as Activation
+from fastact._bridge import compiled as _compiled  # noqa: F401
+from fastact._interop import threadpoolctl as _threadpoolctl
 from fastact._names import get as get
 from fastact._settings import Info as Info
 from fastact._settings import __version__ as __version__
@@ -28,7 +31,6 @@ from fastact._settings import get_num_threads as get_num_threads
 from fastact._settings import info as info
 from fastact._settings import set_num_threads as set_num_threads
 from fastact.activations import *  # noqa: F403
-from fastact.activations.base import Activation as Activation
 from fastact.activations.lookup import catalog as catalog
 
 # Type checkers follow the imports above, and cannot follow a computed list.
@@ -42,4 +44,4 @@ if not typing.TYPE_CHECKING:
 
 
 _settings.apply_environment()
-_threadpoolctl.register_when_imported()
+_threadpoolctl.register()

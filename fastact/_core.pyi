@@ -10,6 +10,7 @@ class Operand(NamedTuple):
     extent: Literal["each", "per_row", "along_row", "half_row", "single"]
     optional: bool
     is_upper_bound: bool
+    widens: bool
     requirement: str
 
 class Description:

@@ -4,7 +4,7 @@ import ast
 import math
 from typing import Any
 
-from fastact.activations.base import Activation
+from fastact._api.activation import Activation
 from fastact.activations.lookup import catalog
 
 _LONGEST_CALL = 200

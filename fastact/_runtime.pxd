@@ -62,6 +62,7 @@ cdef extern from "runtime/job.h" nogil:
         fa_rule rule
         bint is_upper_bound
         bint optional
+        bint widens
 
     ctypedef struct fa_form:
         const char *name

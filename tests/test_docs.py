@@ -26,7 +26,7 @@ def test_the_blocks_of_a_page_run_in_order(page, tmp_path, monkeypatch, set_thre
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "Agg")
     # A checkout that is merely on the path has no entry point for Numba.
-    importlib.import_module("fastact._numba").init()
+    importlib.import_module("fastact._interop.numba").init()
     namespace = {"__name__": "__main__"}
     for block in code_blocks(page, "python"):
         exec(compile(block, page, "exec"), namespace)

@@ -45,13 +45,13 @@ cdef capi.Status run_bound(const BoundKernel *bound, capi.DType dtype, size_t ro
     job.axis_list, job.axis_count, job.keepdims = &last_axis, 1, False
     for k in range(array_count):
         job.arrays[k if k < form.data_count else form.input_count] = c.fa_array(
-            <char *>arrays[k].data, job.dtype, 2, shape, &arrays[k].row_stride
+            <char *>arrays[k].data, job.dtype, 2, &shape[0], &arrays[k].row_stride
         )
     for k in range(form.data_count, form.input_count):
         param = <double *>&bound.params[k - form.data_count]
-        job.arrays[k] = c.fa_array(
-            NULL if isnan(param[0]) else <char *>param, c.FA_FLOAT64, 0, NULL, NULL
-        )
+        job.arrays[k] = c.fa_array(<char *>param, c.FA_FLOAT64, 0, NULL, NULL)
+        if isnan(param[0]):
+            job.arrays[k].data = NULL
     # The parameters were judged when they were bound, and the shapes are all the same.
     return capi.NO_MEMORY if core.prepare(&job) or core.run(&job) else capi.OK
 
@@ -61,7 +61,8 @@ cdef bint maps_matrices(const c.fa_form *form) noexcept:
     for k in range(form.operand_count):
         if not form.data_count <= k < form.input_count and form.slots[k].extent != c.FA_EACH:
             return False
-    return form.operand_count == form.input_count + 1 and form.slots[k].role == c.FA_OUTPUT
+    k = form.input_count
+    return form.operand_count == k + 1 and form.slots[k].role == c.FA_OUTPUT
 
 
 cdef int bind_settings(BoundKernel *bound, Call *call) except -1:
@@ -114,7 +115,7 @@ _core.binder = PyCapsule_New(&binder_address, b"fastact._core.binder", NULL)
 cdef int call_for_numba(const c.fa_form *form, int dtype, const c.fa_array *arrays,
                         const ptrdiff_t *axes, int axis_count, int keepdims,
                         ptrdiff_t *shapes) noexcept nogil:
-    """Run the job or, given `shapes`, only write there the outputs' shapes one after the other.
+    """Run the job or, given `shapes`, only write there the outputs' shapes, FA_MAX_DIMS apart.
 
     Return 0, or the status plus 256 times the culprit.
     """
@@ -128,7 +129,7 @@ cdef int call_for_numba(const c.fa_form *form, int dtype, const c.fa_array *arra
         status = core.run(&job)
     elif status == c.FA_OK:
         for k in range(form.input_count, form.operand_count):
-            shapes += core.shape_of(&job, k, shapes)
+            core.shape_of(&job, k, shapes + (k - form.input_count) * c.FA_MAX_DIMS)
     return 0 if status == c.FA_OK else status + 256 * job.culprit
 
 

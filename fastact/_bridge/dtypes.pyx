@@ -27,8 +27,8 @@ cdef int code_of(cnp.dtype dtype) except -3:
         return (c.FA_INT8 if cnp.PyTypeNum_ISSIGNED(number) else c.FA_UINT8) + min(size // 2, 3)
     if dtype is FLOAT_DTYPES[<int>c.FA_BFLOAT16]:
         return c.FA_BFLOAT16
-    if dtype.type.__name__ == "bfloat16":
-        FLOAT_DTYPES[<int>c.FA_BFLOAT16] = np.dtype(dtype.type)
+    if (<object>dtype.typeobj).__name__ == "bfloat16":
+        FLOAT_DTYPES[<int>c.FA_BFLOAT16] = np.dtype(<object>dtype.typeobj)
         return c.FA_BFLOAT16
     return UNKNOWN
 

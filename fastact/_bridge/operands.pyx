@@ -59,7 +59,7 @@ cdef inline cnp.ndarray array_at(Call *call, int place):
 cdef int real_code(Call *call, int place, cnp.ndarray array) except -1:
     cdef int code = code_of(array.descr)
     if code == UNKNOWN:
-        check_real(<str>call.label, name_at(call, place), array.dtype.type)
+        check_real(<str>call.label, name_at(call, place), <object>array.descr.typeobj)
     return code
 
 

@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from fastact.activations.base import INF, Curve
-from fastact.activations.elementwise import (
-    ORDERED_BOUNDS,
-    Options,
-    elementwise,
-    number,
-)
+from fastact._api.activation import Curve
+from fastact._api.elementwise import Options, elementwise, number
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -53,14 +48,7 @@ def bipolar_sigmoid(**_: Unpack[Options]) -> Curve:
     return Curve(-1, 1, zero_centered=True)
 
 
-@elementwise(
-    "clip(slope·x + offset, 0, 1)",
-    FAMILY,
-    rule=(
-        lambda slope, offset: (abs(slope) < INF) & (abs(offset) < INF),
-        "slope and offset must be finite",
-    ),
-)
+@elementwise("clip(slope·x + offset, 0, 1)", FAMILY)
 def hard_sigmoid(slope: ArrayLike = 1 / 6, offset: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     """A sigmoid of three straight pieces: clip(slope·x + offset, 0, 1).
 
@@ -98,7 +86,7 @@ def tanh(**_: Unpack[Options]) -> Curve:
     return Curve(-1, 1, zero_centered=True)
 
 
-@elementwise("clip(x, lower, upper)", FAMILY, rule=ORDERED_BOUNDS)
+@elementwise("clip(x, lower, upper)", FAMILY)
 def hard_tanh(lower: ArrayLike = -1.0, upper: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """A tanh of three straight pieces: clip(x, lower, upper).
 

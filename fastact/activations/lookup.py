@@ -1,11 +1,12 @@
-"""The catalogue."""
+"""The catalogue, and pickling its entries by name."""
 
+import copyreg
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
 from fastact import activations
-from fastact.activations.base import Activation
+from fastact._api.activation import Activation
 
 _KINDS = ("elementwise", "rowwise", "gated")
 _ENTRIES = [entry for entry in vars(activations).values() if isinstance(entry, Activation)]
@@ -18,3 +19,7 @@ catalog: Mapping[str, Activation] = MappingProxyType(
 def restore(name: str, bound: Mapping[str, Any]) -> Activation:
     """Pickles refer to this function, so it keeps its name and its place."""
     return catalog[name].with_params(**bound) if bound else catalog[name]
+
+
+for kind in set(map(type, _ENTRIES)):
+    copyreg.pickle(kind, lambda f: (restore, (f.name, f._bound)))

@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from fastact.activations.base import INF, Curve
-from fastact.activations.elementwise import (
-    Options,
-    elementwise,
-    number,
-    usable_divisor,
-)
+from fastact._api.activation import INF, Curve
+from fastact._api.elementwise import Options, elementwise, number
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -38,7 +33,7 @@ def elu(alpha: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     return Curve(min(0, -number(alpha)), INF, monotonic=number(alpha) >= 0)
 
 
-@elementwise("x if x > 0, else α(e^(x/α) − 1)", FAMILY, rule=usable_divisor("alpha"))
+@elementwise("x if x > 0, else α(e^(x/α) − 1)", FAMILY)
 def celu(alpha: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """elu with a continuous derivative for every α: x if x > 0, else α(e^(x/α) − 1).
 

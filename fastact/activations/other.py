@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
-from fastact.activations.base import INF, Curve
-from fastact.activations.elementwise import (
-    Options,
-    elementwise,
-)
-
-if TYPE_CHECKING:
-    pass
+from fastact._api.activation import INF, Curve
+from fastact._api.elementwise import Options, elementwise
 
 __all__ = [
     "absolute",

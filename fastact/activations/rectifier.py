@@ -7,17 +7,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from fastact.activations.base import INF, Curve
-from fastact.activations.elementwise import (
-    ORDERED_BOUNDS,
-    Elementwise,
-    Options,
-    P,
-    define,
-    elementwise,
-    number,
-    widened,
-)
+from fastact._api.activation import INF, Curve, declare
+from fastact._api.elementwise import Elementwise, Options, P, elementwise, number, widened
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -121,7 +112,7 @@ class RandomizedRelu(Elementwise[P]):
 
 def _randomized(curve: Callable[P, Curve]) -> RandomizedRelu[P]:
     formula = "x if x > 0, else x(lower + upper)/2"
-    return RandomizedRelu(define(curve, formula, FAMILY, rule=ORDERED_BOUNDS))
+    return RandomizedRelu(declare(curve, formula, FAMILY))
 
 
 @_randomized
@@ -170,11 +161,7 @@ def reblu(alpha: ArrayLike = 0.0, **_: Unpack[Options]) -> Curve:
     return Curve(0, INF if bend > -1 else 1)
 
 
-@elementwise(
-    "x if x > threshold, else value",
-    FAMILY,
-    rule=(lambda threshold, _: threshold < INF, "threshold must be below infinity"),
-)
+@elementwise("x if x > threshold, else value", FAMILY)
 def threshold(threshold: ArrayLike = 1.0, value: ArrayLike = 0.0, **_: Unpack[Options]) -> Curve:
     """Replace all up to a threshold: x if x > threshold, else value.
 

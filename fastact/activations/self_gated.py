@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from fastact.activations.base import INF, Curve
-from fastact.activations.elementwise import (
-    Options,
-    elementwise,
-    number,
-    widened,
-)
+from fastact._api.activation import INF, Curve
+from fastact._api.elementwise import Options, elementwise, number, widened
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -53,12 +48,7 @@ def gelu_tanh(**_: Unpack[Options]) -> Curve:
     return Curve(-0.17004075057125403, INF, monotonic=False)
 
 
-@elementwise(
-    "x·σ(βx)",
-    FAMILY,
-    aliases=("silu",),
-    rule=(lambda beta: abs(beta) != INF, "beta must be finite"),
-)
+@elementwise("x·σ(βx)", FAMILY, aliases=("silu",))
 def swish(beta: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """The sigmoid-weighted linear unit, also called SiLU: x·σ(βx).
 

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from fastact.activations.base import INF, Curve
-from fastact.activations.elementwise import (
-    Options,
-    elementwise,
-)
+from fastact._api.activation import INF, Curve
+from fastact._api.elementwise import Options, elementwise
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -22,10 +19,7 @@ __all__ = [
 FAMILY = "shrinkage"
 
 
-_NOT_NEGATIVE = (lambda threshold: threshold >= 0, "threshold must not be negative")
-
-
-@elementwise("x if |x| > threshold, else 0", FAMILY, rule=_NOT_NEGATIVE)
+@elementwise("x if |x| > threshold, else 0", FAMILY)
 def hard_shrink(threshold: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     """Zero the small entries: x if |x| > threshold, else 0.
 
@@ -39,7 +33,7 @@ def hard_shrink(threshold: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     return Curve(-INF, INF, zero_centered=True)
 
 
-@elementwise("sign(x)·max(|x| − threshold, 0)", FAMILY, rule=_NOT_NEGATIVE)
+@elementwise("sign(x)·max(|x| − threshold, 0)", FAMILY)
 def soft_shrink(threshold: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     """Move every entry towards zero: sign(x)·max(|x| − threshold, 0).
 

@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from fastact.activations.base import INF, Curve
-from fastact.activations.elementwise import (
-    Options,
-    elementwise,
-    number,
-    usable_divisor,
-)
+from fastact._api.activation import INF, Curve
+from fastact._api.elementwise import Options, elementwise, number
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -39,7 +34,7 @@ def exponential(**_: Unpack[Options]) -> Curve:
 exp = exponential
 
 
-@elementwise("log(1 + e^(βx))/β", FAMILY, rule=usable_divisor("beta"))
+@elementwise("log(1 + e^(βx))/β", FAMILY)
 def softplus(beta: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """A smooth relu: log(1 + e^(βx))/β.
 
@@ -53,11 +48,7 @@ def softplus(beta: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     return Curve(0, INF) if number(beta) > 0 else Curve(-INF, 0)
 
 
-@elementwise(
-    "(x + √(x² + b))/2",
-    FAMILY,
-    rule=(lambda b: (b >= 0) & (b < INF), "b must be finite and not negative"),
-)
+@elementwise("(x + √(x² + b))/2", FAMILY)
 def squareplus(b: ArrayLike = 4.0, **_: Unpack[Options]) -> Curve:
     """A smooth relu without exponentials: (x + √(x² + b))/2.
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fastact._core import Form
+from fastact._bridge.form import Form
 from fastact.nn.checks import largest_finite
 from fastact.nn.layer import Array, Call
 from fastact.nn.memory import aligned_copy

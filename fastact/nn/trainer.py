@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastact._core import Form
+from fastact._bridge.form import Form
 from fastact.nn._steps import copy_rows, weigh
 from fastact.nn.checks import all_finite, largest_finite, positive_integer
 from fastact.nn.layer import Array, Call

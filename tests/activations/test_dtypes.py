@@ -70,7 +70,7 @@ def test_a_parameter_is_rounded_to_the_arithmetic_and_never_changes_the_dtype(na
         ulp.assert_same_bits(got, form(operands, **rounded)[0], str(form))
 
 
-@pytest.mark.parametrize("alpha", [2, True, np.int8(2), np.array([2], np.uint64), np.float16(2)])
+@pytest.mark.parametrize("alpha", [2, np.int8(2), np.array([2], np.uint64), np.float16(2)])
 def test_parameters_of_other_real_types(alpha, dtype):
     got = fa.leaky_relu(np.array([-1.5], dtype), alpha)
     ulp.assert_same_bits(got, np.array([-1.5 * np.asarray(alpha).item()], dtype))

@@ -123,7 +123,7 @@ def test_any_layout_of_parameters(isa_name, element, shape, random, threads, set
     assert np.array_equal(clipped, np.clip(wide_x, -1, slopes).astype(element))
     owner = np.broadcast_to(np.arange(slopes.size).reshape(slopes.shape), shape)
     sums = np.bincount(owner.ravel(), (np.minimum(wide_x, 0) * wide_dy).ravel())
-    assert np.array_equal(dslopes, ulp.cast(sums, element).reshape(slopes.shape))
+    assert np.array_equal(dslopes, sums.reshape(slopes.shape))
 
 
 OVERLAPS = {

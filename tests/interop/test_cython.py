@@ -109,7 +109,7 @@ def test_large_and_empty_arrays(user, set_threads, rng):
         (fa.logsumexp.backward, TypeError, "cannot call"),
         (fa.softmax_cross_entropy, TypeError, "cannot call"),
         (fa.softmax.with_params(axis=0), TypeError, "softmax: .* axis=-1"),
-        (fa.softmax.with_params(mask=[True, False]), TypeError, "softmax: .* no mask"),
+        (fa.softmax.with_params(mask=[True, False]), TypeError, "softmax: mask must be None"),
         (fa.prelu.with_params([0.1, 0.2]), TypeError, "prelu: alpha must be a scalar"),
         (fa.celu.with_params(1e-60), ValueError, "celu: alpha must be finite and not 0"),
         (fa.gelu.backward, ValueError, "another number of arrays"),

@@ -16,14 +16,14 @@ from numba.core.errors import TypingError
 from numba.core.runtime import _nrt_python, rtsys
 
 import fastact as fa
-from fastact import _numba
+from fastact._interop import numba as adapter
 from tests.ulp import assert_same_bits
 
 ELEMENTWISE = [f for f in fa.catalog.values() if f.kind == "elementwise"]
 SPECIAL = [0.0, -0.0, np.inf, -np.inf, np.nan, 1e-40, -1e-40, -95.0, 1e30]
 
 # A checkout that is merely on the path has no entry point.
-_numba.init()
+adapter.init()
 
 
 def assert_like_python(function, *args):
@@ -178,7 +178,7 @@ def test_temporaries_are_freed():
         (lambda x: fa.gelu(x * 1j), "gelu: x must be"),
         (lambda x: fa.gelu(x, out=np.empty(3, np.float32)), "gelu: out must be"),
         (lambda x: fa.gelu(x, out=np.broadcast_to(x, (3,))), "gelu: out must be a writable"),
-        (lambda x: fa.softmax.backward(x, x), "softmax.backward cannot be called in Numba"),
+        (lambda x: fa.logsumexp(x, keepdims=x[0] > 0), "logsumexp: keepdims must be written"),
         (lambda x: fa.prelu.param_grads(x, x), "param_grads cannot be called in Numba"),
     ],
 )
@@ -191,7 +191,7 @@ def test_bad_calls_do_not_compile(call, message):
     ("call", "message"),
     [
         (lambda x: fa.gelu.backward(x, x[:2]), "gelu.backward: .* broadcast"),
-        (lambda x: fa.gelu(x, out=x[:1]), "gelu: .* out's shape"),
+        (lambda x: fa.gelu(x, out=x[:1]), "gelu: out must have the shape"),
         (lambda x: fa.celu(x, 0, out=x), "celu: alpha must be finite and not 0"),
         (lambda x: fa.elu(x, np.nan, out=x), "elu: alpha must not be NaN"),
         (lambda x: fa.hard_tanh(x, x, 0.0, out=x), "hard_tanh: lower must not exceed upper"),
@@ -206,7 +206,7 @@ def test_bad_values_raise_before_anything_is_written(call, message):
 
 def test_the_entry_point_serves_a_cached_parallel_function(tmp_path):
     """In new processes, which only import fastact. Numba's threads would not survive our forks."""
-    if not importlib.metadata.entry_points(value="fastact._numba:init"):
+    if not importlib.metadata.entry_points(value="fastact._interop.numba:init"):
         pytest.skip("fastact is on the path, but not installed")
     script = tmp_path / "user.py"
     script.write_text(

@@ -108,7 +108,7 @@ BAD_CALLS = [
     (np.exceptions.AxisError, "axis 2", lambda out: fa.softmax(X, 2, out=out)),
     (np.exceptions.AxisError, "axis -3", lambda out: fa.softmax(X, (0, -3), out=out)),
     (ValueError, "repeated", lambda out: fa.softmax(X, (1, -1), out=out)),
-    (ValueError, "scale must be finite", lambda out: fa.softmax(X, scale=np.nan, out=out)),
+    (ValueError, "scale must not be NaN", lambda out: fa.softmax(X, scale=np.nan, out=out)),
     (ValueError, "scale must be finite", lambda out: fa.softmax(X, scale=1e39, out=out)),
     (ValueError, "scale must be finite", lambda out: fa.softmax(X, scale=[np.inf], out=out)),
     (ValueError, "scale must be finite", lambda out: fa.softmax.with_params(scale=np.inf)),

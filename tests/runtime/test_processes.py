@@ -64,7 +64,8 @@ def test_scenario(scenario):
 
 def test_importing_needs_only_numpy():
     code = (
-        "import sys, numpy; before = set(sys.modules); import fastact; fastact.gelu([1.0]);"
+        "import sys, numpy; sys.modules['threadpoolctl'] = None;"
+        "before = set(sys.modules); import fastact; fastact.gelu([1.0]);"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before})"
     )
     new = set(printed(code).split()) - sys.stdlib_module_names - {"fastact", "numpy"}

@@ -1,17 +1,18 @@
-"""What every activation has: a name, a text, properties, and parameters that can be bound."""
+"""What every activation has: a name, a text, properties, forms, and bound parameters."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-INF = float("inf")
+from fastact._api.forms import BUILT_IN_FORMS, Method, PublicForm
+from fastact._core import Description
 
-# A test of the parameters that also works on arrays, and what to say when it fails.
-Rule = tuple[Callable[..., Any], str]
+INF = float("inf")
+_FLOAT64 = np.dtype(np.float64)
 
 
 class Curve(NamedTuple):
@@ -33,49 +34,28 @@ class Definition(NamedTuple):
     defaults: Mapping[str, Any]
     # A function of the parameters, in the order of `defaults`, where the curve depends on them.
     curve: Curve | Callable[..., Curve]
+    # By the name of the method, with "" for the value. Each is looked up when it is first used.
+    forms: Mapping[str, Description]
     aliases: tuple[str, ...] = ()
-    rule: Rule | None = None
+    # How many parameters may go by position, if not all.
+    positional: int | None = None
+    method_docs: Mapping[str, str] = MappingProxyType({})
 
 
-class Frozen:
-    """Attributes are set once, through `vars(self)`."""
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"{self!r} is immutable; with_params() makes a changed copy")
-
-    def __delattr__(self, name: str) -> None:
-        raise AttributeError(f"{self!r} is immutable")
-
-    if not TYPE_CHECKING:
-        # Being a descriptor makes help() show the signature, as it does for a function.
-        def __get__(self, instance, owner=None):
-            return self
+def declare(curve: Callable[..., Curve], formula: str, family: str, **more: Any) -> Definition:
+    """Take the name, the text and the parameters from a function that gives the curve."""
+    positional = dict(zip(curve.__code__.co_varnames, curve.__defaults__ or (), strict=False))
+    defaults = positional | (curve.__kwdefaults__ or {})
+    defaults.pop("out", None)
+    name, doc = curve.__name__, curve.__doc__ or ""
+    forms = BUILT_IN_FORMS[name]
+    fixed_curve = curve if forms[""].engine == "elementwise" else curve()
+    return Definition(
+        name, formula, family, doc, defaults, fixed_curve, forms, positional=len(positional), **more
+    )
 
 
-class Member(Frozen):
-    """A callable attribute of an activation, which is named and pickled as a bound method is."""
-
-    __self__: Activation
-    __name__: str
-    __qualname__: str
-
-    def _attach(self, owner: Activation, name: str, doc: str) -> None:
-        vars(self).update(
-            __self__=owner,
-            __name__=name,
-            __qualname__=f"{owner.name}.{name}",
-            __module__="fastact",
-            __doc__=doc,
-        )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return getattr, (self.__self__, self.__name__)
-
-    def __repr__(self) -> str:
-        return f"{self.__self__!r}.{self.__name__}"
-
-
-class Activation(Frozen):
+class Activation(PublicForm):
     """An activation function, with its derivative forms as attributes.
 
     `kind` is "elementwise", "rowwise" or "gated". `defaults` holds the values that parameters
@@ -88,7 +68,6 @@ class Activation(Frozen):
     family: str
     aliases: tuple[str, ...]
     defaults: Mapping[str, Any]
-    learnable: tuple[str, ...] = ()
     _definition: Definition
     _bound: dict[str, Any]
 
@@ -102,18 +81,36 @@ class Activation(Frozen):
             family=definition.family,
             aliases=definition.aliases,
             defaults=MappingProxyType({**definition.defaults, **bound}),
-            __name__=definition.name,
-            __qualname__=definition.name,
-            __module__="fastact",
-            __doc__=definition.doc,
         )
+        self._attach(self, definition.forms[""], definition.name, definition.doc)
+        if bound:
+            self.judge(_FLOAT64, _judged_in_advance(self.defaults))
+
+    @property
+    def _owner(self) -> Self:
+        return self
 
     if TYPE_CHECKING:
 
-        def __call__(self, *args: Any, **keywords: Any) -> Any: ...
-
         @property
         def backward(self) -> Callable[..., Any]: ...
+
+    else:
+
+        def __getattr__(self, name):
+            definition = vars(self).get("_definition")
+            if not (name and definition and name in definition.forms):
+                raise AttributeError(f"{vars(self).get('name')} has no attribute {name!r}")
+            return vars(self).setdefault(name, Method(self, name, definition.forms[name]))
+
+    def __dir__(self) -> Iterable[str]:
+        return {*super().__dir__(), *filter(None, self._definition.forms)}
+
+    @property
+    def learnable(self) -> tuple[str, ...]:
+        """The parameters that `param_grads` gives a gradient for."""
+        description = self._definition.forms.get("param_grads")
+        return tuple(output.name for output in description.outputs) if description else ()
 
     def with_params(self, *args: Any, **params: Any) -> Self:
         """Return a copy with other defaults, which is accepted wherever a name is."""
@@ -132,13 +129,22 @@ class Activation(Frozen):
 
     def _freeze(self, name: str, value: Any) -> Any:
         """Return the parameter in a form that nobody can change later."""
-        if name == "axis" and isinstance(value, list):
-            return tuple(value)
-        if not isinstance(value, np.ndarray | list):
-            return value
+        role = next((operand.role for operand in self.operands if operand.name == name), None)
+        if role not in ("param", "mask") or value is None:
+            return tuple(value) if isinstance(value, list) else value
+        if np.ndim(value) and any(hasattr(value, extra) for extra in ("dims", "mask")):
+            if self.description.engine != "elementwise":
+                return value.copy()
+            raise TypeError(
+                f"{self.name}: with_params would drop the labels or the mask of {name}; "
+                "bind a plain array, or pass it in each call"
+            )
         array = np.array(value)
+        if not array.size:
+            raise ValueError(f"{self.name}: {name} is empty")
+        self.judge(_FLOAT64, {name: array})
         array.flags.writeable = False
-        return array
+        return float(array) if role == "param" and not array.ndim else array
 
     @property
     def range(self) -> tuple[float, float]:
@@ -165,16 +171,11 @@ class Activation(Frozen):
             return [curve()]
         return [curve(*map(float, entry)) for entry in set(np.broadcast(*self.defaults.values()))]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from fastact.activations.lookup import restore
-
-        return restore, (self.name, self._bound)
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Activation):
             return NotImplemented
-        return self.name == other.name and all(
-            np.array_equal(value, other.defaults[name]) for name, value in self.defaults.items()
+        return self._definition is other._definition and all(
+            _mean_the_same(value, other.defaults[name]) for name, value in self.defaults.items()
         )
 
     def __hash__(self) -> int:
@@ -183,3 +184,18 @@ class Activation(Frozen):
     def __repr__(self) -> str:
         bound = ", ".join(f"{name}={value!r}" for name, value in self._bound.items())
         return f"fastact.{self.name}" + (f".with_params({bound})" if bound else "")
+
+
+def _judged_in_advance(defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """An axis that goes by name means something only beside the data."""
+    axis = defaults.get("axis")
+    is_named = any(isinstance(one, str) for one in (axis if isinstance(axis, tuple) else [axis]))
+    return {name: value for name, value in defaults.items() if not (is_named and name == "axis")}
+
+
+def _mean_the_same(a: Any, b: Any) -> bool:
+    """A mask of booleans keeps entries, and one of equal floats is added."""
+    a, b = np.asarray(a), np.asarray(b)
+    if (a.dtype == bool) != (b.dtype == bool) or a.shape != b.shape:
+        return False
+    return bool(np.all((a == b) | ((a != a) & (b != b))))

@@ -1,0 +1,1 @@
+"""The activation object and its forms. The catalogue is in fastact.activations."""
