@@ -1,4 +1,4 @@
-"""The callable behind every form: it binds the arguments, and runs the job or passes the call on."""
+"""The callable behind every form: binds the arguments, and runs the job or passes the call on."""
 
 from cpython.ref cimport PyObject
 from cpython.tuple cimport PyTuple_GET_ITEM
