@@ -140,8 +140,8 @@ char *element(const array *a, size_t index) {
     return a->data + offset;
 }
 
-fa_operand operand_of(const array *a) {
-    return (fa_operand){a->data, {a->strides[0], a->strides[1], a->strides[2]}};
+fa_array view_of(const array *a) {
+    return (fa_array){a->data, a->dtype, AXES, (const ptrdiff_t *)a->shape.lengths, a->strides};
 }
 
 bool gaps_untouched(const array *a) {

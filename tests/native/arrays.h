@@ -2,7 +2,7 @@
 #ifndef ARRAYS_H
 #define ARRAYS_H
 
-#include "runtime/map.h"
+#include "runtime/job.h"
 
 #define AXES 3
 #define EACH_DTYPE(name) for (fa_dtype name = FA_FLOAT16; name <= FA_FLOAT64; name++)
@@ -50,7 +50,8 @@ array new_integers(size_t itemsize, shape shape, layout layout);
 void fill_between(const array *a, random_bits *random, double low, double high);
 /* By its place in C order. */
 char *element(const array *a, size_t index);
-fa_operand operand_of(const array *a);
+/* It points into `a`. */
+fa_array view_of(const array *a);
 /* Whether all of the block that is no element is as new_array left it. */
 bool gaps_untouched(const array *a);
 

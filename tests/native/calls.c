@@ -6,17 +6,17 @@
 
 #define DATA_BOUND 6
 
-call new_call(random_bits *random, int index, fa_dtype dtype, shape shape, const layout *layouts) {
-    const fa_kernel *kernel = kernel_at(index);
-    call c = {.kernel = index, .dtype = dtype, .shape = shape};
-    c.input_count = kernel->data_count + kernel->param_count;
-    c.operand_count = c.input_count + kernel->output_count;
+call new_call(random_bits *random, const fa_form *form, fa_dtype dtype, shape shape,
+              const layout *layouts) {
+    call c = {.form = form, .dtype = dtype, .shape = shape};
+    c.input_count = form->input_count;
+    c.operand_count = form->operand_count;
     for (int k = 0; k < c.operand_count; k++) {
-        int param = k < c.input_count ? k - kernel->data_count : -1;
+        int param = k < c.input_count ? k - form->data_count : -1;
         array *a = &c.operands[k];
         *a = new_array(param < 0 ? dtype : fa_arithmetic(dtype), shape,
                        layouts ? layouts[k] : CONTIGUOUS);
-        if (k < kernel->data_count) fill_between(a, random, -DATA_BOUND, DATA_BOUND);
+        if (k < form->data_count) fill_between(a, random, -DATA_BOUND, DATA_BOUND);
         /* Positive and rising, which every activation accepts. */
         if (param >= 0) fill_between(a, random, 0.2 * (param + 1), 0.2 * (param + 2));
     }
@@ -37,16 +37,27 @@ call flatten_call(const call *original, size_t margin) {
     return c;
 }
 
-fa_job job_of(const call *c) {
-    fa_job job = {.kernel = c->kernel, .dtype = c->dtype, .ndim = AXES};
-    memcpy(job.shape, c->shape.lengths, sizeof c->shape.lengths);
-    for (int k = 0; k < c->operand_count; k++) job.operands[k] = operand_of(&c->operands[k]);
+static fa_job job_of(const call *c) {
+    fa_job job = {.form = c->form, .dtype = c->dtype};
+    for (int k = 0; k < c->operand_count; k++) job.arrays[k] = view_of(&c->operands[k]);
     return job;
 }
 
 void run_call(const call *c) {
     fa_job job = job_of(c);
-    fa_map(&job);
+    if (fa_lay_out(&job) || (has_sums(c->form) ? fa_map(&job) : fa_run(&job)))
+        fail("%s was refused", c->form->name);
+}
+
+void run_sums(const call *c) {
+    fa_job job = job_of(c);
+    ptrdiff_t shapes[FA_MAX_OPERANDS][AXES];
+    for (int k = c->input_count; k < c->operand_count; k++) {
+        for (int axis = 0; axis < AXES; axis++)
+            shapes[k][axis] = c->operands[k].strides[axis] ? job.arrays[k].shape[axis] : 1;
+        job.arrays[k].shape = shapes[k];
+    }
+    if (fa_lay_out(&job) || fa_run(&job)) fail("%s was refused", c->form->name);
 }
 
 void free_call(call *c) {
@@ -55,7 +66,7 @@ void free_call(call *c) {
 
 void expect_same_outputs(const call *c, const call *flat, const char *what) {
     size_t size = size_of(c->shape), margin = size_of(flat->shape) - size;
-    const char *isa = fa_isa_name(fa_get_isa()), *name = kernel_at(c->kernel)->name;
+    const char *isa = fa_isa_name(fa_get_isa()), *name = c->form->name;
     for (int k = c->input_count; k < c->operand_count; k++) {
         for (size_t i = 0; i < size; i++) {
             const char *got = element(&c->operands[k], i);

@@ -18,39 +18,31 @@ static void compare_with_flat(call *c, const char *what) {
     free_call(c);
 }
 
-static void check_tails(random_bits *random, int kernel, fa_dtype dtype) {
-    for (size_t length = 0; length <= fa_get_target(dtype)->block + 1; length++) {
-        call c = new_call(random, kernel, dtype, (shape){{1, 1, length}}, NULL);
+static void check_tails(random_bits *random, const fa_form *form, fa_dtype dtype) {
+    for (size_t length = 0; length <= fa_get_target(dtype)->map->block + 1; length++) {
+        call c = new_call(random, form, dtype, (shape){{1, 1, length}}, NULL);
         compare_with_flat(&c, "tail");
     }
 }
 
-static void check_short_calls(random_bits *random, int index, fa_dtype dtype) {
-    const fa_kernel *kernel = kernel_at(index);
+static void check_short_calls(random_bits *random, const fa_form *form, fa_dtype dtype) {
     layout layouts[FA_MAX_OPERANDS];
     for (int k = 0; k < FA_MAX_OPERANDS; k++) layouts[k] = CONTIGUOUS;
-    for (int k = 0; k < kernel->param_count; k++) layouts[kernel->data_count + k] = SCALAR;
-    for (size_t length = 0; length <= fa_get_target(dtype)->block + 1; length++) {
-        call c = new_call(random, index, dtype, (shape){{1, 1, length}}, layouts);
-        call flat = flatten_call(&c, MARGIN);
-        void *operands[FA_MAX_OPERANDS];
-        for (int k = 0; k < c.operand_count; k++) operands[k] = c.operands[k].block;
-        fa_map_flat(index, dtype, length, operands);
-        run_call(&flat);
-        expect_same_outputs(&c, &flat, "short call");
-        free_call(&flat);
-        free_call(&c);
+    for (int k = 0; k < param_count(form); k++) layouts[form->data_count + k] = SCALAR;
+    for (size_t length = 0; length <= fa_get_target(dtype)->map->block + 1; length++) {
+        call c = new_call(random, form, dtype, (shape){{1, 1, length}}, layouts);
+        compare_with_flat(&c, "short call");
     }
 }
 
-static void check_in_place(random_bits *random, int kernel, fa_dtype dtype) {
-    call c = new_call(random, kernel, dtype, (shape){{1, 1, 150}}, NULL);
+static void check_in_place(random_bits *random, const fa_form *form, fa_dtype dtype) {
+    call c = new_call(random, form, dtype, (shape){{1, 1, 150}}, NULL);
     call flat = flatten_call(&c, MARGIN);
     const array *out = &c.operands[c.input_count];
     memcpy(out->block, c.operands[0].block, out->block_size);
-    fa_job job = job_of(&c);
-    job.operands[0] = operand_of(out);
-    fa_map(&job);
+    call in_place = c;
+    in_place.operands[0] = *out;
+    run_call(&in_place);
     run_call(&flat);
     expect_same_outputs(&c, &flat, "in place");
     free_call(&flat);
@@ -66,19 +58,18 @@ static shape random_shape(random_bits *random) {
     return s;
 }
 
-static void check_layouts(random_bits *random, int index, fa_dtype dtype) {
-    const fa_kernel *kernel = kernel_at(index);
+static void check_layouts(random_bits *random, const fa_form *form, fa_dtype dtype) {
     for (int round = 0; round < RANDOM_LAYOUTS; round++) {
         layout layouts[FA_MAX_OPERANDS];
         for (int k = 0; k < FA_MAX_OPERANDS; k++)
-            layouts[k] = random_layout(random, k < kernel->data_count + kernel->param_count);
-        call c = new_call(random, index, dtype, random_shape(random), layouts);
+            layouts[k] = random_layout(random, k < form->input_count);
+        call c = new_call(random, form, dtype, random_shape(random), layouts);
         compare_with_flat(&c, "layout");
     }
 }
 
 /* Scalars, the scalar 1 with its own loop, and one value per channel, last and first. */
-static void check_parameters(random_bits *random, int index, fa_dtype dtype) {
+static void check_parameters(random_bits *random, const fa_form *form, fa_dtype dtype) {
     static const struct {
         shape shape;
         layout param;
@@ -88,13 +79,11 @@ static void check_parameters(random_bits *random, int index, fa_dtype dtype) {
         {{{1, 170, 7}}, {{0, 0, 1}, 2, 0}, false},  {{{4, 5, 60}}, {{0, 1, 0}, 2, 0}, false},
         {{{1, 2, 1030}}, {{0, 1, 0}, 2, 0}, false},
     };
-    const fa_kernel *kernel = kernel_at(index);
-    for (int n = 0; n < COUNT_OF(CASES) && kernel->param_count; n++) {
+    for (int n = 0; n < COUNT_OF(CASES) && param_count(form); n++) {
         layout layouts[FA_MAX_OPERANDS];
         for (int k = 0; k < FA_MAX_OPERANDS; k++) layouts[k] = CONTIGUOUS;
-        for (int k = 0; k < kernel->param_count; k++)
-            layouts[kernel->data_count + k] = CASES[n].param;
-        call c = new_call(random, index, dtype, CASES[n].shape, layouts);
+        for (int k = 0; k < param_count(form); k++) layouts[form->data_count + k] = CASES[n].param;
+        call c = new_call(random, form, dtype, CASES[n].shape, layouts);
         const array *last = &c.operands[c.input_count - 1];
         if (CASES[n].unit) write_number(last->data, last->dtype, 1);
         compare_with_flat(&c, "parameters");
@@ -102,9 +91,9 @@ static void check_parameters(random_bits *random, int index, fa_dtype dtype) {
 }
 
 /* Loose, since the terms of a gradient may cancel. The accuracy sweep holds the real bounds. */
-static void check_against_portable(random_bits *random, int kernel, fa_dtype dtype) {
+static void check_against_portable(random_bits *random, const fa_form *form, fa_dtype dtype) {
     static const double SPECIAL[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, 6e4, -6e4};
-    call c = new_call(random, kernel, dtype, (shape){{1, 1, 200}}, NULL);
+    call c = new_call(random, form, dtype, (shape){{1, 1, 200}}, NULL);
     for (int i = 0; i < COUNT_OF(SPECIAL); i++)
         write_number(element(&c.operands[0], i), dtype, SPECIAL[i]);
     call portable = flatten_call(&c, 0);
@@ -121,7 +110,7 @@ static void check_against_portable(random_bits *random, int kernel, fa_dtype dty
             double expected = read_number(element(&portable.operands[k], i), dtype);
             if (!close_to(got, expected, tolerance * fmax(1, fabs(expected))))
                 fail("%s %s %s gives %.17g at %.17g, and portable %.17g", fa_isa_name(isa),
-                     kernel_at(kernel)->name, dtype_name(dtype), got,
+                     form->name, dtype_name(dtype), got,
                      read_number(element(&c.operands[0], i), dtype), expected);
         }
     }
@@ -131,29 +120,36 @@ static void check_against_portable(random_bits *random, int kernel, fa_dtype dty
 
 void check_elementwise(void) {
     random_bits random = 1;
-    for (int kernel = 0; kernel < kernel_count(); kernel++) {
+    const fa_form *form;
+    for (int index = 0; (form = fa_form_at(index)); index++) {
+        if (form->engine != FA_ELEMENTWISE) continue;
         EACH_DTYPE(dtype) {
-            check_tails(&random, kernel, dtype);
-            if (dtype >= FA_FLOAT32) check_short_calls(&random, kernel, dtype);
-            check_in_place(&random, kernel, dtype);
-            check_layouts(&random, kernel, dtype);
-            check_parameters(&random, kernel, dtype);
-            check_against_portable(&random, kernel, dtype);
+            check_tails(&random, form, dtype);
+            check_short_calls(&random, form, dtype);
+            check_in_place(&random, form, dtype);
+            check_layouts(&random, form, dtype);
+            check_parameters(&random, form, dtype);
+            check_against_portable(&random, form, dtype);
         }
     }
 }
 
 /* The terms come from fa_map, and are added up here. */
-static void check_sum(random_bits *random, int kernel, fa_dtype dtype, shape shape, int kept_axes) {
+static void check_sum(random_bits *random, const fa_form *form, fa_dtype dtype, shape shape,
+                      int kept_axes) {
     layout param = CONTIGUOUS;
     for (int axis = 0; axis < AXES; axis++) param.steps[axis] = kept_axes >> axis & 1;
-    layout layouts[] = {random_layout(random, false), random_layout(random, true), param, param};
-    call c = new_call(random, kernel, dtype, shape, layouts);
+    layout layouts[FA_MAX_OPERANDS] = {random_layout(random, false), random_layout(random, true)};
+    for (int k = form->data_count; k < form->operand_count; k++) layouts[k] = param;
+    call c = new_call(random, form, dtype, shape, layouts);
     call terms = flatten_call(&c, 0);
-    const array *out = &c.operands[3];
-    size_t itemsize = fa_itemsize(dtype), count = out->block_size / itemsize;
-    fa_job job = job_of(&c);
-    if (!fa_map_sum(&job, count, dtype)) fail("out of memory");
+    for (int k = c.input_count; k < c.operand_count; k++) {
+        free(c.operands[k].block);
+        c.operands[k] = new_array(fa_arithmetic(dtype), shape, param);
+    }
+    const array *out = &c.operands[c.input_count];
+    size_t itemsize = out->itemsize, count = out->block_size / itemsize;
+    run_sums(&c);
     run_call(&terms);
 
     struct {
@@ -161,18 +157,18 @@ static void check_sum(random_bits *random, int kernel, fa_dtype dtype, shape sha
     } *totals = memset(allocate(count * sizeof *totals), 0, count * sizeof *totals);
     for (size_t i = 0; i < size_of(shape); i++) {
         size_t at = (element(out, i) - out->data) / itemsize;
-        double term = read_number(element(&terms.operands[3], i), dtype);
+        double term = read_number(element(&terms.operands[c.input_count], i), dtype);
         fa_add_compensated(&totals[at].sum, &totals[at].error, term);
         /* A float16 term may have been subnormal. */
         totals[at].size += fabs(term) + (dtype == FA_FLOAT16 ? 0x1p-14 : 0);
     }
     double tolerance = 2 * epsilon_of(dtype) + 14 * epsilon_of(fa_arithmetic(dtype));
     for (size_t at = 0; at < count; at++) {
-        double got = read_number(out->data + at * itemsize, dtype);
+        double got = read_number(out->data + at * itemsize, out->dtype);
         double expected = totals[at].sum + totals[at].error;
         if (!close_to(got, expected, tolerance * totals[at].size))
             fail("%s %s %s: sum %ld of %ld is %.17g, not %.17g", fa_isa_name(fa_get_isa()),
-                 kernel_at(kernel)->name, dtype_name(dtype), (long)at, (long)count, got, expected);
+                 form->name, dtype_name(dtype), (long)at, (long)count, got, expected);
     }
     free(totals);
     free_call(&terms);
@@ -181,11 +177,12 @@ static void check_sum(random_bits *random, int kernel, fa_dtype dtype, shape sha
 
 void check_sums(void) {
     random_bits random = 2;
-    for (int kernel = 0; kernel < kernel_count(); kernel++) {
-        if (!strstr(kernel_at(kernel)->name, "_grad")) continue;
+    const fa_form *form;
+    for (int index = 0; (form = fa_form_at(index)); index++) {
+        if (form->engine != FA_ELEMENTWISE || !has_sums(form)) continue;
         EACH_DTYPE(dtype) {
             for (int kept_axes = 0; kept_axes < 1 << AXES; kept_axes++)
-                check_sum(&random, kernel, dtype, random_shape(&random), kept_axes);
+                check_sum(&random, form, dtype, random_shape(&random), kept_axes);
         }
     }
 }
@@ -193,7 +190,7 @@ void check_sums(void) {
 /* The caller's rounding mode neither reaches the kernel nor is lost, and no flag is raised. */
 void check_float_mode(void) {
     random_bits random = 3;
-    call c = new_call(&random, fa_find_kernel("gelu"), FA_FLOAT32, (shape){{1, 1, 200}}, NULL);
+    call c = new_call(&random, fa_find_form("gelu"), FA_FLOAT32, (shape){{1, 1, 200}}, NULL);
     fill_between(&c.operands[0], &random, -30, 30);
     call flat = flatten_call(&c, 0);
     run_call(&flat);

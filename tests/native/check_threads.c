@@ -26,13 +26,12 @@ static void compare_with_one_thread(call *c) {
 static void check_threaded_sum(random_bits *random, fa_dtype dtype) {
     const layout channels = {{0, 1, 0}, 2, 0},
                  layouts[] = {CONTIGUOUS, CONTIGUOUS, channels, channels};
-    call c = new_call(random, fa_find_kernel("swish_beta_grad"), dtype, LARGE, layouts);
+    call c = new_call(random, fa_find_form("swish_beta_grad"), dtype, LARGE, layouts);
     const array *out = &c.operands[3];
-    fa_job job = job_of(&c);
     double alone[8];
     for (int threads = 1; threads <= 3; threads += 2) {
         fastact_set_num_threads(threads);
-        if (!fa_map_sum(&job, LARGE.lengths[1], dtype)) fail("out of memory");
+        run_sums(&c);
         if (threads == 1) memcpy(alone, out->block, out->block_size);
     }
     if (memcmp(alone, out->block, out->block_size)) fail("a sum depends on the threads");
@@ -44,14 +43,14 @@ void check_threaded_calls(void) {
     const layout strided = {{1, -1, 2}, 2, 1}, channels = {{0, 1, 0}, 2, 0};
     const layout mixed[] = {strided, CONTIGUOUS, channels, strided};
     EACH_DTYPE(dtype) {
-        call c = new_call(&random, fa_find_kernel("swish_backward"), dtype, LARGE,
+        call c = new_call(&random, fa_find_form("swish_backward"), dtype, LARGE,
                           dtype % 2 ? mixed : NULL);
         compare_with_one_thread(&c);
         if (dtype >= FA_FLOAT32) check_threaded_sum(&random, dtype);
     }
     /* An output of this size is written past the cache. */
     const shape streamed = {{1, 1, (2 << 20) + 11}};
-    call c = new_call(&random, fa_find_kernel("linear"), FA_FLOAT64, streamed, NULL);
+    call c = new_call(&random, fa_find_form("linear"), FA_FLOAT64, streamed, NULL);
     run_call(&c);
     if (memcmp(c.operands[0].block, c.operands[1].block, c.operands[0].block_size))
         fail("%s: a streamed copy differs", fa_isa_name(fa_get_isa()));
@@ -62,7 +61,7 @@ void check_threaded_calls(void) {
 static _Thread_local bool is_caller;
 static atomic_count tasks_run_by_workers, callers_started, callers_done;
 
-static void count_task(void *runs, size_t index) {
+static void count_task(void *runs, size_t index, UNUSED void *memory) {
     ((int *)runs)[index]++;
     if (!is_caller) count_add(&tasks_run_by_workers, 1);
     for (double end = microseconds() + 100; microseconds() < end;) yield_cpu();
@@ -71,14 +70,14 @@ static void count_task(void *runs, size_t index) {
 static void run_each_task_once(void) {
     int runs[TASKS] = {0};
     is_caller = true;
-    fa_parallel_for(TASKS, count_task, runs);
+    fa_parallel_for(TASKS, count_task, runs, NULL);
     for (int task = 0; task < TASKS; task++)
         if (runs[task] != 1) fail("task %d ran %d times", task, runs[task]);
 }
 
 THREAD_FUNCTION(call_repeatedly) {
     random_bits random = 5 + count_add(&callers_started, 1);
-    call c = new_call(&random, fa_find_kernel("mish"), FA_FLOAT32, (shape){{1, 1, 70001}}, NULL);
+    call c = new_call(&random, fa_find_form("mish"), FA_FLOAT32, (shape){{1, 1, 70001}}, NULL);
     call flat = flatten_call(&c, 0);
     run_call(&flat);
     for (int round = 0; round < CALLS_EACH; round++) {

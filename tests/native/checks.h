@@ -3,25 +3,30 @@
 #define CHECKS_H
 
 #include "arrays.h"
+#include "elementwise/map.h"
 #include "runtime/isa.h"
 
-INLINE const fa_kernel *kernel_at(int index) { return &fa_get_target(FA_FLOAT32)->kernels[index]; }
-INLINE int kernel_count(void) { return fa_get_target(FA_FLOAT32)->kernel_count; }
+INLINE int param_count(const fa_form *form) { return form->input_count - form->data_count; }
+INLINE bool has_sums(const fa_form *form) { return form->slots[form->input_count]->role == FA_SUM; }
 
 /* One call of an element-wise kernel, with the arrays that it owns. */
 typedef struct {
-    int kernel, input_count, operand_count;
+    const fa_form *form;
+    int input_count, operand_count;
     fa_dtype dtype;
     shape shape;
     array operands[FA_MAX_OPERANDS];
 } call;
 
 /* Draws the inputs. `layouts` has one entry for each operand; NULL makes them all contiguous. */
-call new_call(random_bits *random, int kernel, fa_dtype dtype, shape shape, const layout *layouts);
+call new_call(random_bits *random, const fa_form *form, fa_dtype dtype, shape shape,
+              const layout *layouts);
 /* The same inputs, each stored whole and contiguous after `margin` other elements. */
 call flatten_call(const call *original, size_t margin);
-fa_job job_of(const call *c);
+/* Outputs that are sums get their terms. */
 void run_call(const call *c);
+/* Sums each output over the axes along which it is broadcast. */
+void run_sums(const call *c);
 void free_call(call *c);
 /* Outputs have the bits of the flattened call's, and what lies between them is untouched. */
 void expect_same_outputs(const call *c, const call *flat, const char *what);

@@ -51,38 +51,40 @@ static char *read_stdin(size_t *size) {
     }
 }
 
-static void apply(const char *name, fa_dtype dtype, char **params, int param_count) {
+static void apply(const char *name, fa_dtype dtype, char **params, int given) {
 #if defined(_WIN32)
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
 #endif
-    fa_job job = {.kernel = fa_find_kernel(name), .dtype = dtype, .ndim = 1};
-    if (job.kernel < 0) fail("there is no kernel %s", name);
-    const fa_kernel *kernel = kernel_at(job.kernel);
-    if (param_count != kernel->param_count)
-        fail("%s takes %d parameters, not %d", name, kernel->param_count, param_count);
+    const fa_form *form = fa_find_form(name);
+    if (!form || form->engine != FA_ELEMENTWISE) fail("there is no element-wise form %s", name);
+    if (given != param_count(form))
+        fail("%s takes %d parameters, not %d", name, param_count(form), given);
 
-    size_t size, itemsize = fa_itemsize(dtype);
+    size_t size;
+    ptrdiff_t itemsize = (ptrdiff_t)fa_itemsize(dtype);
     char *inputs = read_stdin(&size);
-    if (size % (kernel->data_count * itemsize))
-        fail("%s takes %d arrays of one length", name, kernel->data_count);
-    size /= kernel->data_count;
-    job.shape[0] = size / itemsize;
-    char *outputs = allocate(size * kernel->output_count);
+    if (size % (form->data_count * itemsize))
+        fail("%s takes %d arrays of one length", name, form->data_count);
+    size /= form->data_count;
+    ptrdiff_t length = (ptrdiff_t)size / itemsize;
+    int output_count = form->operand_count - form->input_count;
+    char *outputs = allocate(size * output_count);
 
     double scalars[FA_MAX_PARAMS];
-    fa_operand *operand = job.operands;
-    for (int k = 0; k < kernel->data_count; k++)
-        *operand++ = (fa_operand){inputs + k * size, {(ptrdiff_t)itemsize}};
-    for (int k = 0; k < param_count; k++) {
-        write_number((char *)&scalars[k], fa_arithmetic(dtype), parse_number(params[k]));
-        *operand++ = (fa_operand){(char *)&scalars[k], {0}};
+    fa_job job = {.form = form, .dtype = dtype};
+    fa_array *array = job.arrays;
+    for (int k = 0; k < form->data_count; k++)
+        *array++ = (fa_array){inputs + k * size, dtype, 1, &length, &itemsize};
+    for (int k = 0; k < given; k++) {
+        scalars[k] = parse_number(params[k]);
+        *array++ = (fa_array){(char *)&scalars[k], FA_FLOAT64, 0, NULL, NULL};
     }
-    for (int k = 0; k < kernel->output_count; k++)
-        *operand++ = (fa_operand){outputs + k * size, {(ptrdiff_t)itemsize}};
-    fa_map(&job);
+    for (int k = 0; k < output_count; k++)
+        *array++ = (fa_array){outputs + k * size, dtype, 1, &length, &itemsize};
+    if (fa_prepare(&job) || fa_map(&job)) fail("%s was refused", name);
 
-    size *= kernel->output_count;
+    size *= output_count;
     if (fwrite(outputs, 1, size, stdout) != size || fflush(stdout)) fail("cannot write the output");
     free(inputs);
     free(outputs);
