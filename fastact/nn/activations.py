@@ -26,7 +26,7 @@ _MINIMA = {("softplus", "beta"): 1e-2, ("celu", "alpha"): 1e-2}
 class UserFunction:
     """A (value, derivative) pair, called like a catalogue entry."""
 
-    kind = "elementwise"
+    kind, family = "elementwise", "custom"
 
     def __init__(self, pair: Pair):
         self.value, self.derivative = pair
@@ -242,7 +242,7 @@ class RReLU(ActivationLayer):
 
 
 def is_gate(function: Any) -> bool:
-    return bool(function.kind == "gated" or function.name == "glu")
+    return bool(function.family == "gated")
 
 
 class Gated(ActivationLayer):

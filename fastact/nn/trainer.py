@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastact._bridge.errors import ParameterError
 from fastact._bridge.form import Form
 from fastact.nn._steps import copy_rows, weigh
 from fastact.nn.checks import all_finite, largest_finite, positive_integer
@@ -24,7 +25,6 @@ _CACHED_BATCHES = 6
 # Sums and reciprocals of sample weights must stay finite.
 _WEIGHT_LIMIT = 1e100
 _NEGLIGIBLE_WEIGHT = 1e-300
-# A learned parameter beyond this has diverged, whatever its activation says about it.
 _RUNAWAY = 1e15
 _weight_decay = Form("weight_decay")
 
@@ -73,6 +73,11 @@ class Batch(Workspace):
 def _run(calls: list[Call]) -> None:
     for call in calls:
         call()
+
+
+def _has_run_away(values: Array) -> bool:
+    """Whether training, and not the user, is why an activation refuses its parameter."""
+    return not np.abs(values).max(initial=0) < _RUNAWAY
 
 
 def _checked_weights(sample_weight: ArrayLike, samples: int) -> Array:
@@ -176,8 +181,8 @@ class Trainer:
         try:
             with np.errstate(all="ignore"):
                 loss = self._take_steps(data, np.asarray(order), before_step, after_step)
-        except ValueError:
-            if np.abs(values).max(initial=0) < _RUNAWAY:
+        except ParameterError:
+            if not _has_run_away(values):
                 raise
             loss = math.nan
         if not (math.isfinite(loss) and np.isfinite(values).all()):
@@ -269,7 +274,12 @@ class Trainer:
         total, gradient = 0.0, np.zeros(len(self.network.values))
         with np.errstate(all="ignore"):
             for rows in self.network.inference_batches(data.inputs, samples):
-                batch = self._loaded(data, rows)
+                try:
+                    batch = self._loaded(data, rows)
+                except ParameterError:
+                    if not _has_run_away(self.network.values):
+                        raise
+                    return math.nan, gradient + math.nan
                 total += batch.weigh(None if data.weights is None else data.weights[rows], weight)
                 _run(batch.to_parameters)
                 if penalize and rows.start == 0:

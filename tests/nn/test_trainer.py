@@ -154,3 +154,17 @@ def test_bad_data(arguments, message):
 def test_the_compiled_helpers_refuse_arrays_that_do_not_fit(call):
     with pytest.raises((TypeError, ValueError), match=r"expected|sizes"):
         call()
+
+
+@pytest.mark.parametrize("activation", ["prelu", "learnable_softplus", "learnable_celu"])
+def test_a_learned_parameter_that_becomes_nan_is_divergence(activation):
+    network = nn.Network(nn.mlp_layers([8], 1, activation), 5, seed=0)
+    trainer = nn.Trainer(network, nn.SquaredError(), nn.SGD(1e10), batch_size=4, seed=0)
+    with pytest.raises(nn.DivergenceError):
+        trainer.fit(X, Y, 1)
+
+
+def test_a_fixed_parameter_with_no_meaning_is_not_divergence():
+    network = nn.Network([nn.Dense(1), "celu(alpha=1e-50)"], 5, seed=0)
+    with pytest.raises(ValueError, match=r"^celu: alpha"):
+        nn.Trainer(network, nn.SquaredError()).fit(X, Y, 1)
