@@ -35,7 +35,8 @@ peers: $(PEERS_VENV)/has-peers
 
 coefficients: $(VENV)/has-dev
 	$(BIN)/python src_c/math/generate_coefficients.py
-	$(BIN)/clang-format -i src_c/math/coefficients.h
+	$(BIN)/python src_c/math/generate_erf.py
+	$(BIN)/clang-format -i src_c/math/*coefficients.h
 
 docs: $(VENV)/has-study
 	$(BIN)/python docs/generate_catalog.py

@@ -22,6 +22,7 @@ except ModuleNotFoundError as error:
 from fastact import _settings
 from fastact._api.activation import Activation as Activation
 from fastact._bridge import compiled as _compiled  # noqa: F401
+from fastact._formulas import define as define
 from fastact._interop import threadpoolctl as _threadpoolctl
 from fastact._names import get as get
 from fastact._settings import Info as Info
@@ -35,7 +36,7 @@ from fastact.activations.lookup import catalog as catalog
 
 # Type checkers follow the imports above, and cannot follow a computed list.
 if not typing.TYPE_CHECKING:
-    __all__ = ["Activation", "Info", "catalog", "get", "get_include", "info"]
+    __all__ = ["Activation", "Info", "catalog", "define", "get", "get_include", "info"]
     __all__ += ["get_num_threads", "set_num_threads"]
     __all__ += [name for f in catalog.values() for name in (f.name, *f.aliases)]
 

@@ -2,6 +2,8 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 MAX_THREADS: int
+INTERPRETER_KERNEL: int
+PRIMITIVES: Mapping[str, int]
 DESCRIPTIONS: Mapping[str, Description]
 
 class Operand(NamedTuple):

@@ -39,7 +39,17 @@ cdef extern from "runtime/pool.h" nogil:
     void fastact_set_num_threads(int count)
 
 
+cdef extern from "formulas/program.h":
+    const char *const fa_primitive_names[]
+    const int fa_interpreter_kernel
+
+
 MAX_THREADS = FA_MAX_THREADS
+INTERPRETER_KERNEL = fa_interpreter_kernel
+# The number of each step that programs have beside the kernels.
+PRIMITIVES = {}
+while fa_primitive_names[len(PRIMITIVES)]:
+    PRIMITIVES[fa_primitive_names[len(PRIMITIVES)].decode()] = len(PRIMITIVES)
 
 # In the order of the enums in form.h.
 cdef tuple ROLES = ("data", "param", "mask", "labels", "index", "flag", "output", "sum")

@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 from fastact._api.activation import Activation
+from fastact._formulas import is_definition, read_definition
 from fastact.activations.lookup import catalog
 
 _LONGEST_CALL = 200
@@ -46,7 +47,8 @@ def get(name: str | Activation) -> Activation:
     """Return the activation of this name or alias, ignoring case, spaces, - and _.
 
     Names from other libraries work too, such as those in Hugging Face's configurations. Numbers in
-    brackets after the name bind its parameters. An activation is returned as it is.
+    brackets after the name bind its parameters. "NAME=FORMULA" defines a new activation, as
+    `define` does. An activation is returned as it is.
 
     >>> get("Leaky ReLU")
     fastact.leaky_relu
@@ -59,6 +61,8 @@ def get(name: str | Activation) -> Activation:
         return name
     if not isinstance(name, str):
         raise TypeError(f"get: expected a name or an activation, not {name!r}")
+    if is_definition(name):
+        return read_definition(name)
     head, bracket, rest = name.partition("(")
     found = _named(head)
     if not bracket:

@@ -174,7 +174,8 @@ class Activation(PublicForm):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Activation):
             return NotImplemented
-        return self._definition is other._definition and all(
+        same = self.name == other.name and self._definition.forms == other._definition.forms
+        return same and all(
             _mean_the_same(value, other.defaults[name]) for name, value in self.defaults.items()
         )
 

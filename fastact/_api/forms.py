@@ -61,6 +61,10 @@ class PublicForm(Form):
         return inspect.Signature(parameters)
 
     def _call_foreign(self, arguments: dict[str, Any], options: dict[str, Any]) -> Any:
+        for value in arguments.values():
+            # `define` finds a function's formula by calling it on such stand-ins.
+            if hasattr(type(value), "_record_call"):
+                return value._record_call(self, arguments, options)
         return call_on_containers(self, arguments, options)
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -56,6 +56,7 @@ static void run_task(void *context, size_t task, void *memory) {
     span.uniform_params = true;
     span.streaming = false;
     span.param_rows = (fa_param_rows){0};
+    span.prefetch_shift = 0;
 
     size_t start = task * c->task_length, length = smaller(c->task_length, c->whole - start);
     size_t tail = c->head + c->whole;

@@ -4,7 +4,7 @@
 
 #include "../runtime/patch.h"
 
-#define FA_PROGRAM_BYTES (64 << 10)
+#define FA_PROGRAM_BYTES (264 << 10)
 
 /* A kernel's only parameter may have one value for each row, as a channel's slope has when the
  * channels come first. Rows are at least a block long. */
@@ -23,6 +23,7 @@ typedef struct {
     bool uniform_params; /* each parameter is one value, not `count` of them */
     bool streaming;      /* the outputs are aligned to a cache line and bypass the cache */
     fa_param_rows param_rows;
+    uintptr_t prefetch_shift; /* is added to the addresses of the data that are fetched ahead */
     const fa_form *form;
     void *memory; /* for a form with a program: FA_PROGRAM_BYTES, on a cache line */
 } fa_span;

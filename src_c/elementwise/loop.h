@@ -38,6 +38,7 @@ typedef struct {
     vec uniform[FA_MAX_PARAMS];
     fa_param_rows rows;
     ptrdiff_t row_offset;
+    uintptr_t ahead;
 } loop_state;
 
 INLINE param_kind classify_params(const fa_span *span, int data_count, int param_count,
@@ -58,6 +59,7 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     s->kind = kind;
     s->rows = span->param_rows;
     s->row_offset = 0;
+    s->ahead = PREFETCH_BYTES + span->prefetch_shift;
     s->data_size = fa_itemsize(span->data_dtype);
     s->data_dtype = span->data_dtype;
     s->output_dtype = span->output_dtype;
@@ -115,7 +117,7 @@ INLINE void prefetch_data(const loop_state *s, size_t at) {
     UNROLLED for (int k = 0; k < s->data_count; k++) {
         UNROLLED for (size_t line = 0; line < BLOCK * sizeof(real); line += LINE_BYTES) {
             size_t offset = at * (s->converts_halves ? s->data_size : sizeof(real));
-            prefetch((uintptr_t)s->operands[k] + offset + PREFETCH_BYTES + line);
+            prefetch((uintptr_t)s->operands[k] + offset + s->ahead + line);
         }
     }
 }

@@ -200,6 +200,7 @@ static void run_span(const plan *p, workspace *w, size_t task, size_t position, 
     span.memory = w->program_memory;
     span.streaming = p->streaming;
     span.param_rows = (fa_param_rows){0};
+    span.prefetch_shift = 0;
     span.uniform_params = p->uniform_params;
     for (int k = p->data_count; k < p->input_count; k++)
         span.uniform_params &= left_in_row(&w->cursors[k]) >= length;

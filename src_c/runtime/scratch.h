@@ -6,7 +6,7 @@
 
 #define CACHE_LINE 64
 #define FA_PLAN_BYTES (48 << 10)
-#define FA_TASK_BYTES (256 << 10)
+#define FA_TASK_BYTES (448 << 10)
 
 /* Only the pages that a call touches cost anything. */
 typedef struct {

@@ -11,6 +11,7 @@
 #include "../activations/self_gated.h"
 #include "../activations/shrinkage.h"
 #include "../activations/unbounded_above.h"
+#include "../formulas/interpreter.h"
 #include "../training/optimizers.h"
 
 #define ALL_KERNELS(X)                                                                             \
@@ -25,7 +26,9 @@
 
 ALL_KERNELS(DEFINE_KERNEL)
 
-static const fa_kernel KERNELS[] = {ALL_KERNELS(KERNEL_ROW)};
+static void interpreter_kernel(const fa_span *span);
+static const fa_kernel KERNELS[] = {ALL_KERNELS(KERNEL_ROW){.run = interpreter_kernel}};
+static void interpreter_kernel(const fa_span *span) { interpret(span, KERNELS); }
 
 const fa_map_target JOIN(JOIN(fa_, ISA), JOIN(_, PRECISION)) = {
     KERNELS, BLOCK, read_patch, write_patch, accumulate_tile, fold_tile,
@@ -41,6 +44,10 @@ enum { ALL_KERNELS(KERNEL_INDEX) };
 
 const fa_form fa_elementwise_forms[] = {ALL_KERNELS(DESCRIPTION) GLU_FORMS};
 const int fa_elementwise_form_count = COUNT_OF(fa_elementwise_forms);
+
+#define PRIMITIVE_NAME(name, ...) #name,
+const char *const fa_primitive_names[] = {PRIMITIVES(PRIMITIVE_NAME) NULL};
+const int fa_interpreter_kernel = COUNT_OF(KERNELS) - 1;
 #endif
 
 END_TARGET
