@@ -6,21 +6,29 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import fastact as fa
-from fastact.cli.catalog import number
+from fastact.cli.catalog import SYMBOLS, number
 from fastact.plotting import plot
 
 DOCS = Path(__file__).parent
 FORMS = ("backward_from_output", "param_grads", "with_grad", "sample")
-INTRODUCTION = """\
+INTRODUCTION = f"""\
 # Catalogue
 
 Written by `make docs`. [Calling](usage.md) describes the forms, and `help(fa.elu)` gives an entry's
-parameters and an example. σ is the logistic function and Φ the normal CDF.
+parameters and an example. {SYMBOLS}
 
-Every entry has `backward`, and every element-wise one `derivative`. The properties are those at the
-default parameters. *Monotonic* means that the function never falls or never rises, and
+Every entry has `backward`, and every element-wise one has `derivative` and `second_derivative`. For
+a function of several inputs, the column *Derivative* shows what `backward` returns, given the
+gradient dy of the result. Sums run along a row.
+
+The properties are those at the default parameters.
+*Monotonic* means that the function never falls or never rises, and
 *zero-centred* that f(−x) = −f(x). The first four families are those of Awasthi and Sharma (2023).
 """
+COLUMNS = (
+    *("Name", "Formula", "Derivative", "Defaults"),
+    *("Range", "Monotonic", "Zero-centred", "Also has"),
+)
 FIRST_FAMILIES = ("bounded", "rectifier", "non-linear below", "unbounded above")
 
 
@@ -40,6 +48,7 @@ def row(entry: fa.Activation) -> str:
     cells = [
         ", ".join(f"`{name}`" for name in (entry.name, *entry.aliases)),
         entry.formula,
+        entry.derivative_formula or "",
         ", ".join(f"{name}={number(value)}" for name, value in entry.defaults.items()),
         " to ".join(map(number, entry.range)),
         "yes" if entry.monotonic else "no",
@@ -65,8 +74,8 @@ def page() -> Iterator[str]:
         graph = f"figures/catalog-{name.replace(' ', '-')}.png"
         plot(entries).savefig(DOCS / graph, dpi=80)
         yield f"## {name.capitalize()}\n"
-        yield "| Name | Formula | Defaults | Range | Monotonic | Zero-centred | Also has |"
-        yield "|---|---|---|---|---|---|---|"
+        yield "| " + " | ".join(COLUMNS) + " |"
+        yield "|---" * len(COLUMNS) + "|"
         yield from map(row, entries)
         yield ""
         for text, alike in itertools.groupby(entries, notes):

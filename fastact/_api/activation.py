@@ -40,6 +40,7 @@ class Definition(NamedTuple):
     # How many parameters may go by position, if not all.
     positional: int | None = None
     method_docs: Mapping[str, str] = MappingProxyType({})
+    derivative_formula: str | None = None
 
 
 def declare(curve: Callable[..., Curve], formula: str, family: str, **more: Any) -> Definition:
@@ -111,6 +112,14 @@ class Activation(PublicForm):
         """The parameters that `param_grads` gives a gradient for."""
         description = self._definition.forms.get("param_grads")
         return tuple(output.name for output in description.outputs) if description else ()
+
+    @property
+    def derivative_formula(self) -> str | None:
+        """f′(x) as text, or for a function of several inputs what `backward` gives.
+
+        It is None for an activation that `define` made.
+        """
+        return self._definition.derivative_formula
 
     def with_params(self, *args: Any, **params: Any) -> Self:
         """Return a copy with other defaults, which is accepted wherever a name is."""

@@ -25,7 +25,7 @@ __all__ = [
 FAMILY = "bounded"
 
 
-@elementwise("1/(1 + e⁻ˣ)", FAMILY, aliases=("logistic", "expit"))
+@elementwise("1/(1 + e⁻ˣ)", FAMILY, aliases=("logistic", "expit"), derivative_formula="σ(x)σ(−x)")
 def sigmoid(**_: Unpack[Options]) -> Curve:
     """The logistic function, σ(x) = 1/(1 + e⁻ˣ).
 
@@ -38,7 +38,7 @@ def sigmoid(**_: Unpack[Options]) -> Curve:
 logistic = expit = sigmoid
 
 
-@elementwise("(1 − e⁻ˣ)/(1 + e⁻ˣ)", FAMILY)
+@elementwise("(1 − e⁻ˣ)/(1 + e⁻ˣ)", FAMILY, derivative_formula="2σ(x)σ(−x)")
 def bipolar_sigmoid(**_: Unpack[Options]) -> Curve:
     """The logistic function stretched to (−1, 1): (1 − e⁻ˣ)/(1 + e⁻ˣ), which is tanh(x/2).
 
@@ -48,7 +48,11 @@ def bipolar_sigmoid(**_: Unpack[Options]) -> Curve:
     return Curve(-1, 1, zero_centered=True)
 
 
-@elementwise("clip(slope·x + offset, 0, 1)", FAMILY)
+@elementwise(
+    "clip(slope·x + offset, 0, 1)",
+    FAMILY,
+    derivative_formula="slope if 0 < slope·x + offset < 1, else 0",
+)
 def hard_sigmoid(slope: ArrayLike = 1 / 6, offset: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     """A sigmoid of three straight pieces: clip(slope·x + offset, 0, 1).
 
@@ -64,7 +68,7 @@ def hard_sigmoid(slope: ArrayLike = 1 / 6, offset: ArrayLike = 0.5, **_: Unpack[
     return Curve(0, 1) if slope else Curve(level, level, zero_centered=level == 0)
 
 
-@elementwise("clip((x + 1)/2, 0, 1)", FAMILY)
+@elementwise("clip((x + 1)/2, 0, 1)", FAMILY, derivative_formula="1/2 if |x| < 1, else 0")
 def sparse_sigmoid(**_: Unpack[Options]) -> Curve:
     """The derivative of sparse_plus: clip((x + 1)/2, 0, 1).
 
@@ -76,7 +80,7 @@ def sparse_sigmoid(**_: Unpack[Options]) -> Curve:
     return Curve(0, 1)
 
 
-@elementwise("tanh x", FAMILY)
+@elementwise("tanh x", FAMILY, derivative_formula="1 − tanh(x)²")
 def tanh(**_: Unpack[Options]) -> Curve:
     """The hyperbolic tangent, tanh x.
 
@@ -86,7 +90,7 @@ def tanh(**_: Unpack[Options]) -> Curve:
     return Curve(-1, 1, zero_centered=True)
 
 
-@elementwise("clip(x, lower, upper)", FAMILY)
+@elementwise("clip(x, lower, upper)", FAMILY, derivative_formula="1 if lower < x < upper, else 0")
 def hard_tanh(lower: ArrayLike = -1.0, upper: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """A tanh of three straight pieces: clip(x, lower, upper).
 
@@ -100,7 +104,7 @@ def hard_tanh(lower: ArrayLike = -1.0, upper: ArrayLike = 1.0, **_: Unpack[Optio
     return Curve(number(lower), number(upper), zero_centered=number(lower) == -number(upper))
 
 
-@elementwise("x/(1 + |x|)", FAMILY)
+@elementwise("x/(1 + |x|)", FAMILY, derivative_formula="1/(1 + |x|)²")
 def softsign(**_: Unpack[Options]) -> Curve:
     """An S-curve that nears its limits slowly: x/(1 + |x|).
 

@@ -26,7 +26,9 @@ def _gated(name: str, gate: str, summary: str, example: str) -> Gated:
     {example}
     """
     forms, docs = BUILT_IN_FORMS[name], {"backward": BACKWARD}
-    return Gated(Definition(name, formula, FAMILY, doc, {}, UNBOUNDED, forms, method_docs=docs))
+    gradients = f"(dy·{gate}′(gate)·value, dy·{gate}(gate))"
+    definition = Definition(name, formula, FAMILY, doc, {}, UNBOUNDED, forms, method_docs=docs)
+    return Gated(definition._replace(derivative_formula=gradients))
 
 
 reglu = _gated("reglu", "relu", "The unit gated by relu", "[0.0, 6.0]")

@@ -19,7 +19,7 @@ __all__ = [
 FAMILY = "non-linear below"
 
 
-@elementwise("x if x > 0, else α(eˣ − 1)", FAMILY)
+@elementwise("x if x > 0, else α(eˣ − 1)", FAMILY, derivative_formula="1 if x > 0, else αeˣ")
 def elu(alpha: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """The exponential linear unit: x if x > 0, else α(eˣ − 1).
 
@@ -33,7 +33,9 @@ def elu(alpha: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     return Curve(min(0, -number(alpha)), INF, monotonic=number(alpha) >= 0)
 
 
-@elementwise("x if x > 0, else α(e^(x/α) − 1)", FAMILY)
+@elementwise(
+    "x if x > 0, else α(e^(x/α) − 1)", FAMILY, derivative_formula="1 if x > 0, else e^(x/α)"
+)
 def celu(alpha: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """elu with a continuous derivative for every α: x if x > 0, else α(e^(x/α) − 1).
 
@@ -45,7 +47,7 @@ def celu(alpha: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     return Curve(-number(alpha) if number(alpha) > 0 else -INF, INF)
 
 
-@elementwise("1.0507·elu(x, 1.6733)", FAMILY)
+@elementwise("1.0507·elu(x, 1.6733)", FAMILY, derivative_formula="1.0507 if x > 0, else 1.7581eˣ")
 def selu(**_: Unpack[Options]) -> Curve:
     """The self-normalising elu: 1.0507009873554805·elu(x, 1.6732632423543772).
 

@@ -16,7 +16,7 @@ __all__ = [
 ]
 
 
-@elementwise("x", "linear", aliases=("identity",))
+@elementwise("x", "linear", aliases=("identity",), derivative_formula="1")
 def linear(**_: Unpack[Options]) -> Curve:
     """The identity. Like any ufunc it returns a copy.
 
@@ -29,7 +29,7 @@ def linear(**_: Unpack[Options]) -> Curve:
 identity = linear
 
 
-@elementwise("|x|", "rectifier")
+@elementwise("|x|", "rectifier", derivative_formula="sign(x)")
 def absolute(**_: Unpack[Options]) -> Curve:
     """The full-wave rectifier, |x|.
 
@@ -41,7 +41,7 @@ def absolute(**_: Unpack[Options]) -> Curve:
     return Curve(0, INF, monotonic=False)
 
 
-@elementwise("sin x", "periodic")
+@elementwise("sin x", "periodic", derivative_formula="cos(x)")
 def sin(**_: Unpack[Options]) -> Curve:
     """The sine, as in networks that represent signals. It is NaN at ±inf.
 
@@ -51,7 +51,7 @@ def sin(**_: Unpack[Options]) -> Curve:
     return Curve(-1, 1, monotonic=False, zero_centered=True)
 
 
-@elementwise("log σ(x)", "unbounded below")
+@elementwise("log σ(x)", "unbounded below", derivative_formula="σ(−x)")
 def log_sigmoid(**_: Unpack[Options]) -> Curve:
     """The logarithm of the logistic function: log σ(x), which is −softplus(−x).
 

@@ -28,7 +28,7 @@ __all__ = [
 FAMILY = "rectifier"
 
 
-@elementwise("max(x, 0)", FAMILY)
+@elementwise("max(x, 0)", FAMILY, derivative_formula="1 if x > 0, else 0")
 def relu(**_: Unpack[Options]) -> Curve:
     """The rectified linear unit, max(x, 0).
 
@@ -40,7 +40,7 @@ def relu(**_: Unpack[Options]) -> Curve:
     return Curve(0, INF)
 
 
-@elementwise("min(max(x, 0), 6)", FAMILY)
+@elementwise("min(max(x, 0), 6)", FAMILY, derivative_formula="1 if 0 < x < 6, else 0")
 def relu6(**_: Unpack[Options]) -> Curve:
     """relu with a ceiling: min(max(x, 0), 6).
 
@@ -52,7 +52,7 @@ def relu6(**_: Unpack[Options]) -> Curve:
     return Curve(0, 6)
 
 
-@elementwise("max(x, 0)²", FAMILY)
+@elementwise("max(x, 0)²", FAMILY, derivative_formula="2·max(x, 0)")
 def squared_relu(**_: Unpack[Options]) -> Curve:
     """The square of relu, max(x, 0)².
 
@@ -66,7 +66,7 @@ def _leaky_curve(alpha: float) -> Curve:
     return Curve(-INF if alpha > 0 else 0, INF, monotonic=alpha >= 0, zero_centered=alpha == 1)
 
 
-@elementwise("x if x > 0, else αx", FAMILY)
+@elementwise("x if x > 0, else αx", FAMILY, derivative_formula="1 if x > 0, else α")
 def leaky_relu(alpha: ArrayLike = 0.01, **_: Unpack[Options]) -> Curve:
     """relu with a small slope below zero: x if x > 0, else αx.
 
@@ -80,7 +80,7 @@ def leaky_relu(alpha: ArrayLike = 0.01, **_: Unpack[Options]) -> Curve:
     return _leaky_curve(number(alpha))
 
 
-@elementwise("x if x > 0, else αx", FAMILY)
+@elementwise("x if x > 0, else αx", FAMILY, derivative_formula="1 if x > 0, else α")
 def prelu(alpha: ArrayLike = 0.25, **_: Unpack[Options]) -> Curve:
     """leaky_relu with a slope that is meant to be learned: x if x > 0, else αx.
 
@@ -112,7 +112,8 @@ class RandomizedRelu(Elementwise[P]):
 
 def _randomized(curve: Callable[P, Curve]) -> RandomizedRelu[P]:
     formula = "x if x > 0, else x(lower + upper)/2"
-    return RandomizedRelu(declare(curve, formula, FAMILY))
+    slope = "1 if x > 0, else (lower + upper)/2"
+    return RandomizedRelu(declare(curve, formula, FAMILY, derivative_formula=slope))
 
 
 @_randomized
@@ -129,7 +130,7 @@ def rrelu(lower: ArrayLike = 1 / 8, upper: ArrayLike = 1 / 3, **_: Unpack[Option
     return _leaky_curve((number(lower) + number(upper)) / 2)
 
 
-@elementwise("α·max(x, 0)", FAMILY)
+@elementwise("α·max(x, 0)", FAMILY, derivative_formula="α if x > 0, else 0")
 def prelu_plus(alpha: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """PReLU⁺, relu with a slope above zero: α·max(x, 0).
 
@@ -144,7 +145,11 @@ def prelu_plus(alpha: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     return Curve(-INF if slope < 0 else 0, INF if slope > 0 else 0, zero_centered=slope == 0)
 
 
-@elementwise("x + α(√(x² + 1) − 1) if x > 0, else 0", FAMILY)
+@elementwise(
+    "x + α(√(x² + 1) − 1) if x > 0, else 0",
+    FAMILY,
+    derivative_formula="1 + αx/√(x² + 1) if x > 0, else 0",
+)
 def reblu(alpha: ArrayLike = 0.0, **_: Unpack[Options]) -> Curve:
     """ReBLU, relu bent above zero: x + α(√(x² + 1) − 1) if x > 0, else 0.
 
@@ -161,7 +166,9 @@ def reblu(alpha: ArrayLike = 0.0, **_: Unpack[Options]) -> Curve:
     return Curve(0, INF if bend > -1 else 1)
 
 
-@elementwise("x if x > threshold, else value", FAMILY)
+@elementwise(
+    "x if x > threshold, else value", FAMILY, derivative_formula="1 if x > threshold, else 0"
+)
 def threshold(threshold: ArrayLike = 1.0, value: ArrayLike = 0.0, **_: Unpack[Options]) -> Curve:
     """Replace all up to a threshold: x if x > threshold, else value.
 

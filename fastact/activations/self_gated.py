@@ -24,7 +24,7 @@ __all__ = [
 FAMILY = "self-gated"
 
 
-@elementwise("xΦ(x)", FAMILY)
+@elementwise("xΦ(x)", FAMILY, derivative_formula="Φ(x) + xφ(x)")
 def gelu(**_: Unpack[Options]) -> Curve:
     """The exact Gaussian error linear unit: xΦ(x), where Φ is the normal CDF.
 
@@ -36,7 +36,11 @@ def gelu(**_: Unpack[Options]) -> Curve:
     return Curve(-0.16997120747990366, INF, monotonic=False)
 
 
-@elementwise("x·σ(2√(2/π)(x + 0.044715x³))", FAMILY)
+@elementwise(
+    "x·σ(2√(2/π)(x + 0.044715x³))",
+    FAMILY,
+    derivative_formula="σ(z)(1 + 2√(2/π)(x + 0.134145x³)σ(−z)), with z = 2√(2/π)(x + 0.044715x³)",
+)
 def gelu_tanh(**_: Unpack[Options]) -> Curve:
     """The tanh approximation of gelu: x·σ(2√(2/π)(x + 0.044715x³)).
 
@@ -48,7 +52,7 @@ def gelu_tanh(**_: Unpack[Options]) -> Curve:
     return Curve(-0.17004075057125403, INF, monotonic=False)
 
 
-@elementwise("x·σ(βx)", FAMILY, aliases=("silu",))
+@elementwise("x·σ(βx)", FAMILY, aliases=("silu",), derivative_formula="σ(βx)(1 + βxσ(−βx))")
 def swish(beta: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """The sigmoid-weighted linear unit, also called SiLU: x·σ(βx).
 
@@ -67,7 +71,12 @@ def swish(beta: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
 silu = swish
 
 
-@elementwise("x·clip(x/6 + 1/2, 0, 1)", FAMILY, aliases=("hard_silu",))
+@elementwise(
+    "x·clip(x/6 + 1/2, 0, 1)",
+    FAMILY,
+    aliases=("hard_silu",),
+    derivative_formula="0 if x ≤ −3, x/3 + 1/2 if x < 3, else 1",
+)
 def hard_swish(**_: Unpack[Options]) -> Curve:
     """swish with a gate of straight pieces: x·hard_sigmoid(x).
 
@@ -82,7 +91,11 @@ def hard_swish(**_: Unpack[Options]) -> Curve:
 hard_silu = hard_swish
 
 
-@elementwise("x·tanh(softplus(x))", FAMILY)
+@elementwise(
+    "x·tanh(softplus(x))",
+    FAMILY,
+    derivative_formula="t + xσ(x)(1 − t²), with t = tanh(softplus(x))",
+)
 def mish(**_: Unpack[Options]) -> Curve:
     """A smooth relative of swish: x·tanh(softplus(x)).
 
@@ -92,7 +105,11 @@ def mish(**_: Unpack[Options]) -> Curve:
     return Curve(-0.3088434130172504, INF, monotonic=False)
 
 
-@elementwise("x·σ(2(0.303 + 0.632x))", FAMILY)
+@elementwise(
+    "x·σ(2(0.303 + 0.632x))",
+    FAMILY,
+    derivative_formula="σ(z)(1 + 1.264xσ(−z)), with z = 2(0.303 + 0.632x)",
+)
 def hytana(**_: Unpack[Options]) -> Curve:
     """A swish with a shifted, steeper gate: x·σ(2(0.303 + 0.632x)).
 

@@ -19,7 +19,9 @@ __all__ = [
 FAMILY = "shrinkage"
 
 
-@elementwise("x if |x| > threshold, else 0", FAMILY)
+@elementwise(
+    "x if |x| > threshold, else 0", FAMILY, derivative_formula="1 if |x| > threshold, else 0"
+)
 def hard_shrink(threshold: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     """Zero the small entries: x if |x| > threshold, else 0.
 
@@ -33,7 +35,9 @@ def hard_shrink(threshold: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     return Curve(-INF, INF, zero_centered=True)
 
 
-@elementwise("sign(x)·max(|x| − threshold, 0)", FAMILY)
+@elementwise(
+    "sign(x)·max(|x| − threshold, 0)", FAMILY, derivative_formula="1 if |x| > threshold, else 0"
+)
 def soft_shrink(threshold: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     """Move every entry towards zero: sign(x)·max(|x| − threshold, 0).
 
@@ -47,7 +51,7 @@ def soft_shrink(threshold: ArrayLike = 0.5, **_: Unpack[Options]) -> Curve:
     return Curve(-INF, INF, zero_centered=True)
 
 
-@elementwise("x − tanh x", FAMILY)
+@elementwise("x − tanh x", FAMILY, derivative_formula="tanh(x)²")
 def tanh_shrink(**_: Unpack[Options]) -> Curve:
     """A smooth shrinkage, x − tanh x, which is x³/3 near zero.
 

@@ -21,7 +21,7 @@ __all__ = [
 FAMILY = "unbounded above"
 
 
-@elementwise("eˣ", FAMILY, aliases=("exp",))
+@elementwise("eˣ", FAMILY, aliases=("exp",), derivative_formula="eˣ")
 def exponential(**_: Unpack[Options]) -> Curve:
     """The exponential function, eˣ.
 
@@ -34,7 +34,7 @@ def exponential(**_: Unpack[Options]) -> Curve:
 exp = exponential
 
 
-@elementwise("log(1 + e^(βx))/β", FAMILY)
+@elementwise("log(1 + e^(βx))/β", FAMILY, derivative_formula="σ(βx)")
 def softplus(beta: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     """A smooth relu: log(1 + e^(βx))/β.
 
@@ -48,7 +48,7 @@ def softplus(beta: ArrayLike = 1.0, **_: Unpack[Options]) -> Curve:
     return Curve(0, INF) if number(beta) > 0 else Curve(-INF, 0)
 
 
-@elementwise("(x + √(x² + b))/2", FAMILY)
+@elementwise("(x + √(x² + b))/2", FAMILY, derivative_formula="(1 + x/√(x² + b))/2")
 def squareplus(b: ArrayLike = 4.0, **_: Unpack[Options]) -> Curve:
     """A smooth relu without exponentials: (x + √(x² + b))/2.
 
@@ -60,7 +60,9 @@ def squareplus(b: ArrayLike = 4.0, **_: Unpack[Options]) -> Curve:
     return Curve(0, INF)
 
 
-@elementwise("0 up to −1, (x + 1)²/4 up to 1, then x", FAMILY)
+@elementwise(
+    "0 up to −1, (x + 1)²/4 up to 1, then x", FAMILY, derivative_formula="clip((x + 1)/2, 0, 1)"
+)
 def sparse_plus(**_: Unpack[Options]) -> Curve:
     """relu with a parabola for its corner: 0 up to −1, (x + 1)²/4 up to 1, then x.
 

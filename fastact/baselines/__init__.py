@@ -2,7 +2,8 @@
 
 Each is the fastest ordinary formula that is right to its dtype's absolute precision, in place and
 in the input's dtype. They take float32 and float64 arrays of ordinary values, and promise nothing
-about the digits of tiny results, infinities or bad input.
+about the digits of tiny results, infinities or bad input. An activation that `fastact.define` made
+gets its own formula, computed one NumPy operation at a time.
 
 >>> import numpy as np
 >>> from fastact import baselines
@@ -11,12 +12,14 @@ array([0., 2.])
 """
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 import fastact
+from fastact._formulas import Defined
+from fastact._formulas.plain import with_numpy
 from fastact.baselines import curvature, learning, losses, norms, piecewise, rows, smooth
 from fastact.baselines._arrays import Array, Out, into, positive_part
 
@@ -178,6 +181,23 @@ _FORMS: dict[str, Forms] = {
 }
 
 
+def _defined(activation: Defined) -> Forms:
+    """The same formula, and its derivatives, one NumPy operation at a time."""
+    by = cache(partial(with_numpy, activation, forms=_FORMS))
+
+    def lazily(*names: str) -> Formula:
+        return lambda x, **keywords: by(*names)(x, **keywords)
+
+    def param_grads(x: Array, dy: Array, **parameters: Any) -> dict[str, Any]:
+        return {
+            name: learning.sum_to_shape(np.shape(value), by(name)(x, **parameters), dy)
+            for name, value in parameters.items()
+        }
+
+    forms = _elementwise(by(), lazily("x"), lazily("x", "x"))
+    return forms | {"param_grads": param_grads} if activation.defaults else forms
+
+
 def _bind(formula: Formula, parameters: Mapping[str, Any]) -> Formula:
     """Fix the parameters, in forms that leave the data's dtype alone."""
     plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in parameters.items()}
@@ -216,7 +236,7 @@ class Baseline:
         return self.value(*operands, **keywords)
 
     def __getattr__(self, name: str) -> Any:
-        if name in ("name", "kind", "defaults", "learnable", "sample"):
+        if name in ("name", "kind", "family", "defaults", "learnable", "sample"):
             return getattr(self.activation, name)
         raise AttributeError(f"{self!r} has no {name}")
 
@@ -230,11 +250,8 @@ class Baseline:
 def find(activation: "str | fastact.Activation") -> Baseline | None:
     """The activation's baseline, with its bound parameters, or None if it has none."""
     activation = fastact.get(activation)
-    entry = fastact.catalog.get(activation.name)
-    # A user's own activation may bear the name of one in the catalogue.
-    if entry is None or entry.formula != activation.formula or entry.name not in _FORMS:
-        return None
-    return Baseline(activation, _FORMS[entry.name])
+    forms = _defined(activation) if isinstance(activation, Defined) else _FORMS.get(activation.name)
+    return None if forms is None else Baseline(activation, forms)
 
 
 def get(activation: "str | fastact.Activation") -> Baseline:

@@ -79,8 +79,9 @@ def arguments(
         operands = (x, (normal(x.shape, seed=1) > 0).astype(x.dtype))
     elif activation.kind == "gated":
         operands = (x, normal(x.shape, x.dtype, seed=1))
-    # logsumexp alone reduces the whole array by default.
-    keywords = {"axis": -1} if activation.defaults.get("axis", -1) is None else {}
+    # The peers need the axis, and logsumexp's default is the whole array.
+    axis = activation.defaults.get("axis")
+    keywords = {"axis": -1 if axis is None else axis} if activation.kind == "rowwise" else {}
     if form.startswith("backward"):
         y = activation(*operands, **keywords)
         dy = normal(y.shape, x.dtype, seed=2)

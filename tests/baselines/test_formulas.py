@@ -159,3 +159,15 @@ def test_gelu_needs_no_scipy(monkeypatch, full_dtype):
     monkeypatch.setattr(smooth, "_scipy_cdf", lambda: None)
     for form in ("value", "derivative"):
         assert_same_form(fa.gelu, form, normal((16,), full_dtype))
+
+
+def test_a_defined_activation_gets_its_own_formula(full_dtype):
+    x, dy = normal((20, 6), full_dtype), normal((20, 6), full_dtype, seed=1)
+    activation = fa.define("b * x + sin(a * x) ** 2 / a", name="relu", a=np.arange(1, 7) / 4, b=2)
+    for form in ("value", "derivative"):
+        assert_same_form(activation, form, x)
+    assert_same_form(activation, "backward", x, dy)
+    expected = activation.param_grads(x, dy)
+    for name, gradient in baselines.get(activation).param_grads(x, dy).items():
+        assert_close(gradient, expected.pop(name))
+    assert not expected

@@ -64,8 +64,8 @@ def test_time_against_size_in_four_dtypes(bench, tmp_path):
 
 
 def test_takes_the_names_that_nn_takes(bench, tmp_path):
-    names = ["pelu", "relu+tanh", "elu(alpha=0.3)", "hard_tanh(lower=0, upper=2)"]
-    bench(*names)
+    names = ["pelu", "relu+tanh", "elu(alpha=0.3)", "hard_tanh(lower=0, upper=2)", "bent"]
+    bench(*names[:-1], "bent=x+maximum(x,0)*exp(-x*x)")
     assert list(dict.fromkeys(row[0] for row in saved(tmp_path)[1:] if row[5])) == names
 
 

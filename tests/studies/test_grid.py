@@ -222,3 +222,14 @@ def test_a_table_with_text_and_gaps(tmp_path, capsys):
     assert "Table 1" not in printed
     assert pd.read_csv(tmp_path / "grid.csv").validation_accuracy[0] > 0.9
     assert "Titiya" not in (tmp_path / "time_dots.svg").read_text("utf-8")
+
+
+def test_a_defined_activation_trains_alike_on_both_back_ends_under_a_label_of_its_own():
+    hidden = ["telu=x*tanh(exp(x))", nn.Learnable(fa.get("snake(a=1)=x+sin(a*x)**2/a"))]
+    ours, plain = (
+        quick(hidden, ["softmax", "sigmoid=tanh(x/2)"], epochs=1, backend=backend)
+        for backend in cell.BACKENDS
+    )
+    np.testing.assert_allclose(figures(ours), figures(plain), atol=0.01)
+    assert ours.hidden[0] == "telu"
+    assert ours.outputs[1].startswith("sigmoid#")

@@ -87,8 +87,10 @@ class ClippedCrossEntropy(_CrossEntropy):
         return evaluate
 
 
-def _skips(output: Named, protocol: Protocol) -> bool:
-    return protocol.loss == "clipped" and output.label in ON_LOGITS
+def _skipped(output: Named, protocol: Protocol) -> fa.Activation | None:
+    """The output activation, if the loss leaves it out. A user's label has no say in that."""
+    name = nn.activation_label(output.activation)
+    return fa.get(name) if protocol.loss == "clipped" and name in ON_LOGITS else None
 
 
 def new_trainer(
@@ -102,7 +104,7 @@ def new_trainer(
     head = layer_for(output.activation)
     units = split.classes * head.inputs_per_output
     layers = nn.mlp_layers(widths, units, layer_for(hidden.activation), init="glorot")
-    skipped = _skips(output, protocol)
+    skipped = _skipped(output, protocol) is not None
     network = nn.Network(layers if skipped else [*layers, head], split.X.shape[1], seed=rng)
     criterion = ClippedCrossEntropy if loss == "clipped" and not skipped else _CrossEntropy
     optimizer = nn.Adam(epsilon=_KERAS_EPSILON)
@@ -114,9 +116,10 @@ def train_cell(
 ) -> Result:
     """The running training accuracy of the last epoch, validation accuracy, and CPU seconds."""
     trainer, split = new_trainer(hidden, output, seed, protocol, backend), protocol.split
+    skipped = _skipped(output, protocol)
 
     def count_right(outputs: Array, labels: Array) -> int:
-        scores = fa.get(output.label)(outputs) if _skips(output, protocol) else outputs
+        scores = outputs if skipped is None else skipped(outputs)
         return int(np.sum(scores.argmax(axis=1) == labels))
 
     data = trainer.check(split.X, split.y)

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import joblib
 import numpy as np
 
-import fastact as fa
+from fastact import nn
 from fastact.baselines.layers import on_numpy
 from fastact.nn.layer import Array
 from fastact.studies import splits
@@ -32,6 +32,7 @@ from fastact.studies.settings import (
 )
 
 _MOST_ROWS_A_BATCH = 10**9
+_KERAS_HARD_SIGMOID = "hard_sigmoid(slope=0.2)"
 
 
 def grid(
@@ -128,22 +129,24 @@ def _in_rounds(
 
 
 def _named(activations: Candidates, backend: str) -> list[Named]:
-    named = [Named(*item) for item in labelled(activations).items()]
-    if not isinstance(activations, Mapping):
-        named = list(map(_as_in_keras, named))
+    named = [_beside_the_paper(*item) for item in labelled(activations).items()]
     if backend == "numpy":
         for _, activation in named:
             on_numpy(activation)
     return named
 
 
-def _as_in_keras(named: Named) -> Named:
-    """Only the bare name is the paper's, so fastact's own slope gets a label that shows it."""
-    if named.label != "hard_sigmoid":
-        return named
-    if isinstance(named.activation, str) and "(" not in named.activation:
-        return named._replace(activation=fa.hard_sigmoid.with_params(slope=0.2))
-    return named._replace(label=f"hard_sigmoid(slope={1 / 6})")
+def _beside_the_paper(label: str, activation: nn.ActivationLike) -> Named:
+    """A label of the paper's is kept for the paper's activation, which it is compared with."""
+    if label not in ACTIVATIONS:
+        return Named(label, activation)
+    full = nn.activation_label(activation)
+    if full == "hard_sigmoid":
+        is_bare = isinstance(activation, str) and "(" not in activation
+        activation = _KERAS_HARD_SIGMOID if is_bare else activation
+        full = _KERAS_HARD_SIGMOID if is_bare else f"hard_sigmoid(slope={1 / 6})"
+    is_papers = full == (_KERAS_HARD_SIGMOID if label == "hard_sigmoid" else label)
+    return Named(label if is_papers else full, activation)
 
 
 def _split(X: Any, y: Any, task: Task | None, seed: int) -> tuple[cell.Split, Description | None]:
