@@ -28,9 +28,9 @@ class MLPClassifier(ClassifierMixin, BaseMLP):  # type: ignore[misc]
     Parameters
     ----------
     activation : str, activation, layer, pair or list, default="relu"
-        Any catalogue name or entry; a learnable one such as "prelu", "learnable_swish" or
-        `nn.Parametric("tanh")`; a tuple of functions (value, derivative); or a list with one of
-        those for each hidden layer.
+        Any name or activation, your own from `fastact.define` too; a learnable one such as
+        "prelu", "learnable_swish" or `nn.Parametric("tanh")`; a tuple of functions
+        (value, derivative); or a list with one of those for each hidden layer.
 
     Attributes
     ----------

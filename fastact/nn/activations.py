@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,12 +16,11 @@ from fastact.nn.initialization import variance_preserving_gain
 from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape
 
 Pair: TypeAlias = tuple[Callable[[Array], ArrayLike], Callable[[Array], ArrayLike]]
-#: A catalogue name or entry, or a user's (value, derivative).
+#: A name, an activation, or a user's (value, derivative).
 Function: TypeAlias = "str | fa.Activation | Pair"
 
-_REDUCTIONS = ("logsumexp", "softmax_cross_entropy")
 # These divide by their parameter, so training must keep it away from zero.
-_MINIMA = {("softplus", "beta"): 1e-2, ("celu", "alpha"): 1e-2}
+_MINIMA = {"softplus": {"beta": 1e-2}, "celu": {"alpha": 1e-2}}
 
 
 class UserFunction:
@@ -56,6 +56,11 @@ def is_pair(candidate: object) -> bool:
     )
 
 
+def built_in_name(function: Any) -> str:
+    """Its name in the catalogue, or "" for a user's own, which may bear any name."""
+    return "" if function.family in ("defined", "custom") else str(function.name)
+
+
 def _check_samples_stay_apart(function: Any, batch_axis: int) -> None:
     axis = function.defaults.get("axis", 1)
     if axis is None or batch_axis in (axis if isinstance(axis, tuple) else [axis]):
@@ -81,16 +86,19 @@ def resolve(function: Any) -> Any:
     """The catalogue entry, or its likeness, that a `Function` stands for."""
     if isinstance(function, str | fa.Activation):
         entry = fa.get(function)
-        if entry.name not in _REDUCTIONS:
-            _check_samples_stay_apart(entry, 0)
+        if hasattr(entry, "with_grad"):
+            raise ValueError(f"{entry.name} is a loss, so it cannot be a layer")
+        if entry.operands[-1].extent == "per_row":
+            raise ValueError(f"{entry.name} reduces a row to one number, so it cannot be a layer")
+        _check_samples_stay_apart(entry, 0)
         return entry
     if isinstance(function, UserFunction):
         return function
     if is_pair(function):
         return UserFunction(function)
     raise TypeError(
-        "an activation is a catalogue name or entry, or a tuple of two functions "
-        f"(value, derivative), not {function!r}"
+        "an activation is a name, one of fastact's, a formula given to fastact.define, or a tuple "
+        f"of two functions (value, derivative), not {function!r}"
     )
 
 
@@ -110,7 +118,10 @@ class ActivationLayer(Layer):
     def curve(self, x: ArrayLike) -> Array:
         """The present shape at the points `x`: one column, or one per channel if they differ."""
         values = [parameter.value for parameter in getattr(self, "parameters", {}).values()]
-        channels = max((value.size for value in values), default=1)
+        functions = getattr(self, "functions", None) or [getattr(self, "function", None)]
+        bound = [value for it in functions for value in getattr(it, "defaults", {}).values()]
+        arrays = [it for it in (*values, *bound) if isinstance(it, np.ndarray) and it.ndim]
+        channels = max((array.shape[-1] for array in arrays), default=1)
         points = np.asarray(x, values[0].dtype if values else np.float64)
         grid = np.repeat(points.reshape(-1, 1), channels, axis=1)
         y, dy, dx = (np.empty_like(grid) for _ in range(3))
@@ -127,8 +138,6 @@ class Fixed(ActivationLayer):
     def __init__(self, function: Function):
         self.function = resolve(function)
         self.name = self.function.name
-        if self.name in _REDUCTIONS:
-            raise ValueError(f"{self.name} reduces a row to one number, so it cannot be a layer")
         if is_gate(self.function):
             raise ValueError(f"{self.name} halves its input: write Gated({self.name!r})")
 
@@ -154,26 +163,58 @@ class Fixed(ActivationLayer):
 
 
 class Learnable(ActivationLayer):
-    """A catalogue activation whose parameter is learned: one value, or one per channel.
+    """An activation whose parameters are learned: one value each, or one per channel.
 
-    It starts from the activation's default, or from the values given to `with_params`.
+    They start from the activation's defaults, or from the values given to `with_params`. `only`
+    names those to learn, if not all. `minimum` maps a name to the least value that it may take.
     """
 
     in_place = True
+    only: tuple[str, ...] = ()
+    minimum: Mapping[str, float] = MappingProxyType({})
 
-    def __init__(self, function: str | fa.Activation, *, per_channel: bool = False):
+    def __init__(
+        self,
+        function: str | fa.Activation,
+        *,
+        per_channel: bool = False,
+        only: str | Sequence[str] | None = None,
+        minimum: Mapping[str, float] | None = None,
+    ):
         self.function = resolve(function)
         self.name = self.function.name
-        if not getattr(self.function, "learnable", ()):
+        learnable = getattr(self.function, "learnable", ())
+        if not learnable:
             choices = ", ".join(name for name, entry in fa.catalog.items() if entry.learnable)
             raise ValueError(
-                f"{self.name} has no parameter to learn; use Parametric({self.name!r}), "
-                f"or one of {choices}"
+                f"{self.name} has no parameter to learn; give it a scale and a position with "
+                f"Parametric, or use one of {choices}"
             )
-        self.per_channel = per_channel or any(map(np.ndim, self.function.defaults.values()))
+        chosen = learnable if only is None else [only] if isinstance(only, str) else list(only)
+        if not chosen or set(chosen) - set(learnable):
+            raise ValueError(f"only must name some of {', '.join(learnable)}, not {only!r}")
+        if set(chosen) != set(learnable):
+            self.only = tuple(name for name in learnable if name in chosen)
+        self.minimum = {name: float(least) for name, least in (minimum or {}).items()}
+        starts = self._starts()
+        for name, least in self.minimum.items():
+            if name not in starts or not np.all(starts[name] >= least):
+                raise ValueError(f"{self.name} learns no {name} that starts at or above {least}")
+        for name, start in starts.items():
+            if not np.isfinite(start).all():
+                raise ValueError(f"{name} starts at {start}, so it cannot be learned; use only=")
+        self.per_channel = per_channel or any(map(np.ndim, starts.values()))
+
+    def _starts(self) -> dict[str, Any]:
+        return {name: self.function.defaults[name] for name in self.only or self.function.learnable}
+
+    def options(self) -> str:
+        """`only` and `minimum` as they are written in a call, where they were given."""
+        given = {"only": self.only, "minimum": self.minimum}
+        return "".join(f", {name}={value}" for name, value in given.items() if value)
 
     def _arguments(self) -> str:
-        return f"{self.function!r}, per_channel={self.per_channel}"
+        return f"{self.function!r}, per_channel={self.per_channel}{self.options()}"
 
     def gain(self) -> float:
         return variance_preserving_gain(self.function)
@@ -181,12 +222,10 @@ class Learnable(ActivationLayer):
     def build(self, setup: Setup) -> Shape:
         check_suits(self.function, setup.input_shape)
         shape = setup.input_shape[-1:] if self.per_channel else ()
+        minima = {**_MINIMA.get(built_in_name(self.function), {}), **self.minimum}
         self.parameters = {
-            name: Parameter(
-                np.broadcast_to(self.function.defaults[name], shape),
-                minimum=_MINIMA.get((self.name, name)),
-            )
-            for name in self.function.learnable
+            name: Parameter(np.broadcast_to(start, shape), minimum=minima.get(name))
+            for name, start in self._starts().items()
         }
         return setup.input_shape
 
@@ -195,8 +234,9 @@ class Learnable(ActivationLayer):
         values = {name: parameter.value for name, parameter in self.parameters.items()}
 
         def parameter_gradients() -> None:
-            for name, gradient in self.function.param_grads(x, dy, **values).items():
-                self.parameters[name].gradient[...] = gradient
+            gradients = self.function.param_grads(x, dy, **values)
+            for name, parameter in self.parameters.items():
+                parameter.gradient[...] = gradients[name]
 
         return Calls(
             [partial(self.function, x, out=y, **values)],

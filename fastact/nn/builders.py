@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-import fastact as fa
+from fastact._formulas import is_definition
 from fastact.nn.activations import (
     ActivationLayer,
     Fixed,
@@ -15,6 +15,7 @@ from fastact.nn.activations import (
     Gated,
     Learnable,
     RReLU,
+    built_in_name,
     is_gate,
     is_pair,
     resolve,
@@ -39,12 +40,13 @@ _PELU = re.compile(r"pelu\b", re.IGNORECASE)
 
 
 def activation_layer(activation: ActivationLike) -> ActivationLayer:
-    """A new layer for a name, a catalogue entry, a (value, derivative) pair or a layer to copy.
+    """A new layer for a name, an activation, a (value, derivative) pair or a layer to copy.
 
     prelu, prelu_plus, reblu and "pelu" learn their parameter, and rrelu samples its slopes.
     "learnable_swish" is `Learnable("swish")`, "parametric_tanh" is `Parametric("tanh")`,
     "fixed_prelu" is `Fixed("prelu")` and "relu+tanh" is `Combined(["relu", "tanh"])`.
     "per_channel_" in front of a name that learns gives each channel its own parameters.
+    A definition goes where a name does, as in "learnable_snake(a=1)=x+sin(a*x)**2/a".
     """
     if isinstance(activation, ActivationLayer):
         return copy.deepcopy(activation)
@@ -59,8 +61,16 @@ def activation_layer(activation: ActivationLike) -> ActivationLayer:
     return layer
 
 
+def _terms(name: str) -> list[str]:
+    """The parts of a sum. A definition takes all that follows it, since its formula may add."""
+    terms = [name]
+    while not is_definition(terms[-1]) and _PLUS.search(terms[-1]):
+        terms[-1:] = _PLUS.split(terms[-1], maxsplit=1)
+    return terms
+
+
 def _named_layer(kind: str, name: str) -> ActivationLayer:
-    terms = _PLUS.split(name)
+    terms = _terms(name)
     if len(terms) > 1:
         if kind == "fixed":
             raise ValueError(f"{name} learns the scale of each term, so it cannot be fixed")
@@ -69,19 +79,18 @@ def _named_layer(kind: str, name: str) -> ActivationLayer:
         return Parametric(name)
     if kind:
         return Fixed(name) if kind == "fixed" else Learnable(name)
-    return Learnable(name[1:]) if _PELU.match(name) else _usual_layer(name)
+    return (
+        Learnable(name[1:]) if _PELU.match(name) and not is_definition(name) else _usual_layer(name)
+    )
 
 
 def _usual_layer(activation: Function) -> ActivationLayer:
     function = resolve(activation)
-    if isinstance(function, fa.Activation):
-        if function.name in LEARNED_BY_DEFINITION:
-            return Learnable(function)
-        if function.name == "rrelu":
-            return RReLU(**function.defaults)
-        if is_gate(function):
-            return Gated(function)
-    return Fixed(function)
+    if built_in_name(function) in LEARNED_BY_DEFINITION:
+        return Learnable(function)
+    if built_in_name(function) == "rrelu":
+        return RReLU(**function.defaults)
+    return Gated(function) if is_gate(function) else Fixed(function)
 
 
 def one_each(activation: Any, count: int) -> Sequence[ActivationLike]:

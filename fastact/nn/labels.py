@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import fastact as fa
-from fastact.nn.activations import Fixed, Gated, Learnable, RReLU, UserFunction
+from fastact.nn.activations import Fixed, Gated, Learnable, RReLU, UserFunction, built_in_name
 from fastact.nn.builders import LEARNED_BY_DEFINITION, ActivationLike, activation_layer
 from fastact.nn.parametric import Combined, Parametric
 
@@ -19,8 +19,8 @@ def activation_label(activation: ActivationLike) -> str:
     """A short name for anything that `activation_layer` takes, which that reads back.
 
     Equal layers get one label however they are written, and different layers different ones.
-    Your own functions and long arrays cannot be spelled out, so they end in a checksum, and those
-    labels do not read back. A layer of your own class is labelled by its `repr`.
+    The labels of your own functions and of long arrays hold a checksum, or a formula that has no
+    name, and do not read back. Nor do `Learnable`'s options. Your own class gives its `repr`.
 
     >>> activation_label("Leaky ReLU"), activation_label(fa.elu.with_params(0.3))
     ('leaky_relu', 'elu(alpha=0.3)')
@@ -37,13 +37,15 @@ def activation_label(activation: ActivationLike) -> str:
         label = _function_label(layer._inference.function)
     elif kind in (Fixed, Gated, Learnable):
         label = _prefix(kind, layer.function) + _function_label(layer.function)
+        if kind is Learnable and layer.options():
+            label += f"[{layer.options().removeprefix(', ')}]"
     else:
         return repr(layer)
     return f"per_channel_{label}" if getattr(layer, "per_channel", False) else label
 
 
 def _prefix(kind: type, function: Any) -> str:
-    name = function.name if isinstance(function, fa.Activation) else None
+    name = built_in_name(function)
     if kind is not Learnable:
         return "fixed_" if name in (*LEARNED_BY_DEFINITION, "rrelu") else ""
     if name == "elu":
@@ -58,9 +60,10 @@ def _function_label(function: Any) -> str:
         with np.errstate(all="ignore"):
             values = " ".join(f"{value:.6g}" for value in function(points).flat)
         return f"{function.name if function.name.isidentifier() else 'custom'}#{_checksum(values)}"
-    entry = fa.catalog.get(function.name)
-    if entry is not None and entry.formula == function.formula:
-        name, usual = function.name, entry.defaults
+    if name := built_in_name(function):
+        usual = fa.catalog[name].defaults
+    elif function.name == function.formula:
+        name, usual = f"[{function.formula}]", {}
     else:
         name, usual = f"{function.name}#{_checksum(function.formula)}", {}
     changed = ", ".join(

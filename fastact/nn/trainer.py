@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from fastact._bridge.errors import ParameterError
 from fastact._bridge.form import Form
 from fastact.nn._steps import copy_rows, weigh
+from fastact.nn.activations import Learnable
 from fastact.nn.checks import all_finite, largest_finite, positive_integer
 from fastact.nn.layer import Array, Call
 from fastact.nn.losses import Loss
@@ -25,7 +26,6 @@ _CACHED_BATCHES = 6
 # Sums and reciprocals of sample weights must stay finite.
 _WEIGHT_LIMIT = 1e100
 _NEGLIGIBLE_WEIGHT = 1e-300
-_RUNAWAY = 1e15
 _weight_decay = Form("weight_decay")
 
 
@@ -75,9 +75,16 @@ def _run(calls: list[Call]) -> None:
         call()
 
 
-def _has_run_away(values: Array) -> bool:
-    """Whether training, and not the user, is why an activation refuses its parameter."""
-    return not np.abs(values).max(initial=0) < _RUNAWAY
+def _refusing_layer(network: Network) -> Learnable | None:
+    """The first activation whose learned parameters have values with no meaning."""
+    for layer, shape in zip(network.layers, network.shapes, strict=False):
+        if isinstance(layer, Learnable):
+            zero = np.zeros((1, *shape), network.dtype)
+            try:
+                layer.function(zero, **{name: it.value for name, it in layer.parameters.items()})
+            except ParameterError:
+                return layer
+    return None
 
 
 def _checked_weights(sample_weight: ArrayLike, samples: int) -> Array:
@@ -177,19 +184,21 @@ class Trainer:
         if order is None:
             order = self.rng.permutation(len(data.targets))
         values = self.network.values
-        start_values = values.copy()
+        start_values, cause = values.copy(), "the loss or a weight overflowed"
         try:
             with np.errstate(all="ignore"):
                 loss = self._take_steps(data, np.asarray(order), before_step, after_step)
+            refusing = _refusing_layer(self.network)
         except ParameterError:
-            if not _has_run_away(values):
+            if not (refusing := _refusing_layer(self.network)):
                 raise
-            loss = math.nan
+        if refusing:
+            loss, cause = math.nan, f"a parameter that {refusing.name} learns left its range"
         if not (math.isfinite(loss) and np.isfinite(values).all()):
             values[...] = start_values
             self.optimizer.reset()
             rate = self.optimizer.learning_rate
-            raise DivergenceError(f"the loss or a weight overflowed at learning rate {rate:g}")
+            raise DivergenceError(f"{cause} at learning rate {rate:g}")
         return loss
 
     def _take_steps(
@@ -277,7 +286,7 @@ class Trainer:
                 try:
                     batch = self._loaded(data, rows)
                 except ParameterError:
-                    if not _has_run_away(self.network.values):
+                    if not _refusing_layer(self.network):
                         raise
                     return math.nan, gradient + math.nan
                 total += batch.weigh(None if data.weights is None else data.weights[rows], weight)
