@@ -11,7 +11,7 @@ from fastact._formulas.graph import ONE, Node, fold, number, ordered, shared
 from fastact._formulas.lowering import lower
 from fastact._formulas.operations import ACTIVATIONS
 
-# For a name of the catalogue, its "value", "derivative" and "second_derivative" in NumPy.
+# For erf or a name of the catalogue, its "value", "derivative" and "second_derivative" in NumPy.
 Forms = Mapping[str, Mapping[str, Callable[..., Any]]]
 
 _UFUNCS = dict.fromkeys(("scale", "chain"), "multiply") | {"over": "divide"}
@@ -36,9 +36,7 @@ def _function(op: str, forms: Forms) -> Callable[..., Any]:
         compare = getattr(np, op.removeprefix("where_"))
         return lambda a, b, yes, no: np.where(compare(a, b), yes, no)
     if op == "erf":
-        from scipy.special import erf
-
-        return erf  # type: ignore[no-any-return]
+        return partial(_with_keywords, forms["erf"]["value"], ())
     if isinstance(ufunc := getattr(np, _UFUNCS.get(op, op), None), np.ufunc):
         return ufunc
     name = op.rstrip("'")

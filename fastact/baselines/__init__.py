@@ -149,6 +149,7 @@ _FORMS: dict[str, Forms] = {
     "tanh_shrink": _elementwise(
         smooth.tanh_shrink, smooth.tanh_shrink_derivative, curvature.tanh_shrink
     ),
+    "erf": {"value": smooth.erf},
     "softmax": {
         "value": rows.softmax,
         "backward": rows.softmax_backward,

@@ -122,6 +122,20 @@ def gelu(x: Array, *, out: Out = None) -> Array:
     return np.subtract(positive_part(x, magnitude), t, out=into(out, t))
 
 
+def erf(x: Array) -> Array:
+    """For defined activations: ±(1 − 2Φ(−√2|x|))."""
+    z = np.abs(x)
+    z *= math.sqrt(2)
+    if cdf := _scalar_cdf(x):
+        t = cdf(-z)
+    else:
+        t = tail_over_gaussian(np.minimum(z, LINEAR_ABOVE, out=z))
+        t *= gaussian(z)
+    t *= -2
+    t += 1
+    return np.copysign(t, x, out=t)
+
+
 def gelu_gate_and_slope(x: Array) -> tuple[Array, Array]:
     """g(x) and f′(x) for f(x) = x·g(x). A gated unit's backward pass needs both."""
     t = gaussian(x)

@@ -148,6 +148,9 @@ def _print_means(timings: list["Timing"]) -> None:
     print()
     if alone := dict.fromkeys(timing.name for timing in timings if timing.numpy is None):
         print(f"There is no NumPy formula for {', '.join(alone)}.")
+    for timing in timings:
+        if timing.disagreement:
+            print(f"{timing.disagreement} from fastact. Its formula may cancel or overflow.")
     groups = {form: [t for t in timings if t.form == form and t.numpy] for form in FORMS}
     groups["values of the smooth activations and softmax"] = smooth_values(timings)
     for label, group in groups.items():

@@ -29,6 +29,8 @@ class Timing:
     size: int
     fastact: float
     numpy: float | None
+    #: Where the two differ, as they do when a user's formula cancels or overflows in NumPy.
+    disagreement: str = ""
 
     @property
     def speedup(self) -> float | None:
@@ -95,17 +97,24 @@ def contenders(subject: Subject, form: str, size: int, dtype: DTypeLike) -> dict
     return calls
 
 
+@np.errstate(all="ignore")
 def measure(
     name: str, subject: Subject, form: str, size: int, dtype: str, seconds: float
 ) -> Timing:
-    """Time one form for about `seconds` in each library, once they are seen to agree."""
+    """Time one form for about `seconds` in each library, and check that they agree."""
     calls = contenders(subject, form, size, dtype)
+    disagreement = ""
     if "numpy" in calls:
-        check_agreement(f"NumPy's {name} {form}", calls["numpy"](), calls["fastact"]())
+        results = calls["numpy"](), calls["fastact"]()
+        try:
+            check_agreement(f"NumPy's {name} {form}", *results)
+        except ValueError as error:
+            disagreement = str(error)
+        del results
     rows, length = in_rows(size)
     size = rows * length
     times = {library: time * 1e9 / size for library, time in best_times(calls, seconds).items()}
-    return Timing(name, form, dtype, size, times["fastact"], times.get("numpy"))
+    return Timing(name, form, dtype, size, times["fastact"], times.get("numpy"), disagreement)
 
 
 def mean_speedup(timings: Iterable[Timing]) -> float | None:

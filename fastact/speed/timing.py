@@ -64,8 +64,9 @@ def check_agreement(label: str, result: Any, expected: Any) -> None:
     tolerance = TOLERANCES[expected.dtype.name]
     wide = np.float64 if expected.dtype == np.float64 else np.float32
     result, expected = np.asarray(result, wide), np.asarray(expected, wide)
-    typical = np.abs(expected).mean(where=np.isfinite(expected))
-    close = np.isclose(result, expected, tolerance, tolerance * typical)
+    finite = np.isfinite(expected)
+    typical = np.abs(expected).sum(where=finite, dtype=np.float64) / max(1, finite.sum())
+    close = np.isclose(result, expected, tolerance, tolerance * typical, equal_nan=True)
     if not close.all():
         at = np.argmin(close)
         raise ValueError(f"{label} disagrees: {result.flat[at]} against {expected.flat[at]}")

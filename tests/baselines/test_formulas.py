@@ -171,3 +171,8 @@ def test_a_defined_activation_gets_its_own_formula(full_dtype):
     for name, gradient in baselines.get(activation).param_grads(x, dy).items():
         assert_close(gradient, expected.pop(name))
     assert not expected
+
+
+@pytest.mark.parametrize("size", [16, 5000])
+def test_erf_in_a_defined_activation(size, full_dtype):
+    assert_same_form(fa.define("erf(x)"), "value", normal((size,), full_dtype))

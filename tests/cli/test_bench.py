@@ -35,7 +35,9 @@ def saved(folder):
 
 
 def test_every_entry_has_a_baseline_for_every_form(bench, tmp_path):
-    first_words = {line.split()[0] for line in bench().splitlines() if line}
+    output = bench()
+    assert "disagrees" not in output
+    first_words = {line.split()[0] for line in output.splitlines() if line}
     assert first_words >= set(fa.catalog)
     assert [row[:2] for row in saved(tmp_path) if not row[5]] == []
     assert (tmp_path / "bench.png").read_bytes().startswith(b"\x89PNG")
@@ -67,6 +69,12 @@ def test_takes_the_names_that_nn_takes(bench, tmp_path):
     names = ["pelu", "relu+tanh", "elu(alpha=0.3)", "hard_tanh(lower=0, upper=2)", "bent"]
     bench(*names[:-1], "bent=x+maximum(x,0)*exp(-x*x)")
     assert list(dict.fromkeys(row[0] for row in saved(tmp_path)[1:] if row[5])) == names
+
+
+def test_a_formula_that_numpy_gets_wrong_is_timed_with_a_note(bench):
+    output = bench("half=sqrt(x)", "steep=where(x > 0, 1, 0) / (1 + exp(100 * x))")
+    assert "NumPy's steep derivative disagrees: nan against" in output
+    assert "half value disagrees" not in output
 
 
 def test_runs_on_numpy_alone(tmp_path):
