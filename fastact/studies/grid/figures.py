@@ -13,22 +13,25 @@ from fastact.studies.grid.paper import blobs
 from fastact.studies.grid.results import GridResult
 from fastact.studies.grid.times import SOURCES, median
 
-_TITLES = SOURCES | {"paper": "Titiya et al."}
-_COLOURS = {"paper": "0.35", "numpy": "C1", "fastact": "C0"}
+_TITLES = SOURCES | {"paper": "Titiya et al.", "training": "training rows", "held out": "held out"}
+_COLOURS = {"paper": "0.35", "numpy": "C1", "fastact": "C0", "training": "C0", "held out": "C2"}
 _MARKERS = "os^D"
 
 Tables = Mapping[str, Array]
 
 
 def figure_files(result: GridResult) -> Iterator[tuple[str, Figure]]:
+    training = result.table("train_accuracy")
     if result.description is None:
         yield "data", _data(*blobs())
-    accuracies = _known(
-        {result.backend: result.table("train_accuracy"), "paper": result.paper_table("accuracy")}
-    )
+        label = "training accuracy"
+        accuracies = _known({result.backend: training, "paper": result.paper_table("accuracy")})
+    else:
+        label = "accuracy"
+        accuracies = _known({"training": training, "held out": result.table("validation_accuracy")})
     if accuracies:
-        yield "accuracy_heat_map", _accuracy_maps(result, accuracies)
-        figure = _ranges(result, accuracies, "training accuracy")
+        yield "accuracy_heat_map", _accuracy_maps(result, accuracies, label)
+        figure = _ranges(result, accuracies, label)
         figure.axes[0].set_xlim(0, 1.02)
         yield "accuracy_dots", figure
     ours = {backend: result.time_table(backend) for backend in result.timings}
@@ -63,11 +66,11 @@ def _map_panels(result: GridResult, tables: Tables) -> tuple[Figure, Sequence[Ax
     return figure, row
 
 
-def _accuracy_maps(result: GridResult, tables: Tables) -> Figure:
+def _accuracy_maps(result: GridResult, tables: Tables, label: str) -> Figure:
     figure, row = _map_panels(result, tables)
     for axes, table in zip(row, tables.values(), strict=True):
         image = heat_map(axes, table, result.outputs, result.hidden, limits=(0, 1))
-    figure.colorbar(image, ax=row, label=f"training accuracy, {result.loss} loss")
+    figure.colorbar(image, ax=row, label=f"{label}, {result.loss} loss")
     return figure
 
 

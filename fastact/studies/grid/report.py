@@ -124,8 +124,9 @@ def _square_csv(result: GridResult, values: Array) -> str:
 def table_files(result: GridResult) -> Iterator[tuple[str, str]]:
     """Times are in seconds in CSV files, and in milliseconds in Markdown and LaTeX."""
     yield "grid.csv", csv_text(result.rows, COLUMNS)
-    accuracies = _square_csv(result, result.table("train_accuracy"))
-    yield from _three_ways("accuracy", accuracy_table(result), accuracies)
+    for name, column in (("accuracy", "train_accuracy"), ("held_out", "validation_accuracy")):
+        numbers = _square_csv(result, result.table(column))
+        yield from _three_ways(name, accuracy_table(result, column), numbers)
     for backend in result.timings:
         seconds = _square_csv(result, result.time_table(backend).round(7))
         yield from _three_ways(f"time_{backend}", time_table(result, backend), seconds)
