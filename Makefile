@@ -4,11 +4,11 @@ VENV ?= .venv
 PEERS_VENV ?= .venv-peers
 BIN := $(VENV)/bin
 
-C_FILES := $(wildcard src_c/*/*.[ch] fastact/*/*.h tests/*/*.[ch] benchmarks/*/*.[ch])
-CYTHON_FILES := $(wildcard $(foreach folder,fastact fastact/* tests/*,$(folder)/*.pyx $(folder)/*.px[di]))
+C_FILES := $(shell find src_c fastact tests benchmarks -name '*.[ch]')
+CYTHON_FILES := $(shell find fastact tests benchmarks -name '*.pyx' -o -name '*.pxd')
 BUILD_INPUTS := pyproject.toml setup.py $(filter src_c/% fastact/%,$(C_FILES) $(CYTHON_FILES))
 
-.PHONY: reproduce test lint native accuracy peers coefficients docs clean
+.PHONY: reproduce test lint native platforms accuracy peers coefficients docs clean
 
 reproduce: $(VENV)/has-study
 	$(BIN)/fastact bench --out results/bench
@@ -27,6 +27,10 @@ lint: $(VENV)/has-dev
 native:
 	$(MAKE) -f tests/native/Makefile $(CHECKS)
 
+platforms:
+	.ci/run platforms
+	.ci/run build-time
+
 accuracy: $(PEERS_VENV)/has-peers
 	$(PEERS_VENV)/bin/python -m tests.accuracy $(FUNCTIONS)
 
@@ -42,10 +46,19 @@ docs: $(VENV)/has-study
 	$(BIN)/python docs/generate_catalog.py
 
 clean:
-	rm -rf $(VENV) $(PEERS_VENV) build dist fastact.egg-info fastact/*.so fastact/*/*.so
+	rm -rf $(VENV) $(PEERS_VENV) build dist fastact.egg-info
+	find fastact -name '*.so' -delete
+
+# Given PYTHON=..., an environment that another Python made is made again.
+ifneq ($(origin PYTHON),file)
+is_current = [ "$$($(PYTHON) -VV 2>&1)" = "$$($1/bin/python -VV 2>&1)" ]
+.PHONY: $(foreach env,$(VENV) $(PEERS_VENV),$(shell $(call is_current,$(env)) || echo $(env)/pyvenv.cfg))
+endif
 
 $(VENV)/pyvenv.cfg $(PEERS_VENV)/pyvenv.cfg:
-	$(PYTHON) -m venv $(@D)
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit(sys.argv[1] % sys.version_info[:2])' \
+		"fastact needs Python 3.11 or later, but $(PYTHON) is %d.%d. Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12"
+	$(PYTHON) -m venv $(if $(wildcard $@),--clear) $(@D) || { rm -f $@ $(@D)/bin/python*; false; }
 
 # Each extra includes the ones before it.
 $(VENV)/has-test: INCLUDED := $(VENV)/has-study

@@ -15,33 +15,38 @@ from setuptools.command.build_ext import build_ext
 GNU_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
 # gcc interleaves the unrolled copies of a formula only if it schedules before it allocates.
 GCC_ONLY_FLAGS = ["-fschedule-insns", "-fsched-pressure", "-Wno-psabi"]
+# On Win64, gcc spills AVX registers with aligned moves to a stack that it has not aligned.
+MINGW_GCC_FLAGS = ["-Wa,-muse-unaligned-vector-move"]
 MSVC_FLAGS = ["/O2", "/std:c11", "/fp:precise"]
 
 
 class BuildKernels(build_ext):
-    """Chooses flags for the compiler at hand, and compiles an extension's files side by side."""
+    """Chooses flags for the compiler at hand, and compiles many files side by side."""
 
     def build_extensions(self) -> None:
         if self.compiler.compiler_type == "msvc":
             flags = MSVC_FLAGS
         else:
-            flags = GNU_FLAGS + (GCC_ONLY_FLAGS if self.is_gcc() else [])
+            flags = GNU_FLAGS + self.gcc_flags()
             self.compile_in_parallel()
         for extension in self.extensions:
             extension.extra_compile_args += flags
         super().build_extensions()
 
-    def is_gcc(self) -> bool:
-        """By the compiler's macros, since `gcc` and `cc` are often names for clang."""
+    def gcc_flags(self) -> list[str]:
+        """Goes by the compiler's macros, since `gcc` and `cc` are often names for clang."""
         command = [*self.compiler.compiler_so, "-dM", "-E", "-x", "c", os.devnull]
         macros = subprocess.run(command, capture_output=True, check=False).stdout
-        return b"__GNUC__" in macros and b"__clang__" not in macros
+        if b"__GNUC__" not in macros or b"__clang__" in macros:
+            return []
+        return GCC_ONLY_FLAGS + (MINGW_GCC_FLAGS if b"__MINGW64__" in macros else [])
 
     def compile_in_parallel(self) -> None:
+        self.parallel = min(os.cpu_count() or 1, 8)
         compile_serially = self.compiler.compile
 
         def compile_each(sources: list[str], **options: Any) -> list[str]:
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            with ThreadPoolExecutor(self.parallel) as pool:
                 return list(pool.map(lambda one: compile_serially([one], **options)[0], sources))
 
         self.compiler.compile = compile_each
@@ -71,6 +76,7 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
     "auto_pickle": False,
+    "freethreading_compatible": True,
 }
 extensions = [extension(CORE, files("src_c", "*.c"))]
 extensions += [extension(pyx, []) for pyx in files("fastact", "*.pyx") if pyx != CORE]

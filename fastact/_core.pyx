@@ -1,5 +1,6 @@
 """The extension that holds the C: its descriptions of forms, back ends and threads."""
 
+cimport cython
 from libc.stddef cimport ptrdiff_t
 
 from fastact cimport _runtime as c
@@ -92,11 +93,12 @@ cdef class Description:
 
     @property
     def operands(self):
-        if self.known_operands is None:
-            self.known_operands = tuple([
-                operand_of(self.form.slots[k]) for k in range(self.form.operand_count)
-            ])
-        return self.known_operands
+        with cython.critical_section(self):
+            if self.known_operands is None:
+                self.known_operands = tuple([
+                    operand_of(self.form.slots[k]) for k in range(self.form.operand_count)
+                ])
+            return self.known_operands
 
     @property
     def required(self):

@@ -1,5 +1,6 @@
 """The callable behind every form: binds the arguments, and runs the job or passes the call on."""
 
+cimport cython
 from cpython.ref cimport PyObject
 from cpython.tuple cimport PyTuple_GET_ITEM
 
@@ -56,7 +57,8 @@ cdef class Form:
 
     def __cinit__(self):
         self.vectorcall = <void *>call_form
-        use_vectorcall(self, &self.vectorcall)
+        with cython.critical_section(type(self)):
+            use_vectorcall(self, &self.vectorcall)
 
     def __init__(self, description, defaults=None, str label=None, positional=None):
         if isinstance(description, str):
@@ -105,9 +107,10 @@ cdef class Form:
         """The raw NumPy ufunc, which takes every parameter by position and checks none."""
         if self.description.form.engine != c.FA_ELEMENTWISE:
             raise AttributeError(f"{self.label} works on rows, so it has no ufunc")
-        if self.own_ufunc is None:
-            self.own_ufunc = ufunc_of(self.description)
-        return self.own_ufunc
+        with cython.critical_section(self):
+            if self.own_ufunc is None:
+                self.own_ufunc = ufunc_of(self.description)
+            return self.own_ufunc
 
     def judge(self, dtype, arguments):
         """Raise unless these parameters, which may be some only, have a meaning for such data."""

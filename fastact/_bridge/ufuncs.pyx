@@ -1,5 +1,6 @@
 """A NumPy ufunc for any element-wise form, made on first use."""
 
+cimport cython
 cimport numpy as cnp
 from cpython.exc cimport PyErr_SetNone
 from cpython.pycapsule cimport PyCapsule_New
@@ -18,6 +19,9 @@ cnp.import_ufunc()
 cdef extern from "numpy/ufuncobject.h":
     ctypedef struct PyArray_DTypeMeta:
         pass
+    # cnp.ufunc has this field read-only from NumPy 2.5 on.
+    ctypedef struct OwningUFunc "PyUFuncObject":
+        PyObject *obj
     int PyUFunc_AddPromoter(object ufunc, object dtypes, object promoter) except -1
 
 cdef enum:
@@ -43,6 +47,7 @@ cdef class Loops:
     cdef void *loop_pointers[BUILT_IN_LOOPS]
     cdef char type_numbers[BUILT_IN_LOOPS * c.FA_MAX_OPERANDS]
     cdef bint has_bfloat16
+    cdef cython.pymutex bfloat16_lock
 
 
 cdef inline c.fa_dtype dtype_at(const Loop *loop, int place) noexcept nogil:
@@ -81,13 +86,14 @@ cdef int choose_loop(cnp.ufunc ufunc, PyArray_DTypeMeta **given, PyArray_DTypeMe
 
     cdef Loop *loop = &owner.loops[<int>code]
     dtypes = [dtype_of(dtype_at(loop, k)) for k in range(form.operand_count)]
-    if code == c.FA_BFLOAT16 and not owner.has_bfloat16:
-        for k in range(form.operand_count):
-            type_numbers[k] = dtypes[k].num
-        cnp.PyUFunc_RegisterLoopForType(
-            ufunc, dtype_of(code).type_num, <cnp.PyUFuncGenericFunction>run_loop, type_numbers, loop
-        )
-        owner.has_bfloat16 = True
+    with owner.bfloat16_lock:
+        if code == c.FA_BFLOAT16 and not owner.has_bfloat16:
+            for k in range(form.operand_count):
+                type_numbers[k] = dtypes[k].num
+            cnp.PyUFunc_RegisterLoopForType(
+                ufunc, type_numbers[0], <cnp.PyUFuncGenericFunction>run_loop, type_numbers, loop
+            )
+            owner.has_bfloat16 = True
     for k in range(form.operand_count):
         dtype_class = type(dtypes[k])
         Py_INCREF(dtype_class)
@@ -116,7 +122,7 @@ cdef object make_ufunc(core.Description description):
         b"A kernel of fastact. It takes its data, then every parameter, and checks none.", 0,
     )
     Py_INCREF(owner)
-    ufunc.obj = <PyObject *>owner
+    (<OwningUFunc *>ufunc).obj = <PyObject *>owner
     promoter = PyCapsule_New(<void *>choose_loop, b"numpy._ufunc_promoter", NULL)
     PyUFunc_AddPromoter(ufunc, (None,) * form.operand_count, promoter)
     if description.is_built_in:

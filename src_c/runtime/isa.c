@@ -27,6 +27,10 @@ static atomic_count active = FA_PORTABLE;
 #else
 #include <intrin.h>
 #endif
+#if defined(__APPLE__)
+#include <stdio.h>
+#include <sys/sysctl.h>
+#endif
 
 typedef struct {
     unsigned a, b, c, d;
@@ -55,14 +59,30 @@ static unsigned read_xcr0(void) {
 
 static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
+static bool system_saves_avx512(void) {
+#if defined(__APPLE__)
+    /* XCR0 hides it until a thread first uses it. Before macOS 12.2, which is Darwin 21.3, a
+     * signal could lose the mask registers. */
+    int enabled = 0, major = 0, minor = 0;
+    char release[64] = "";
+    sysctlbyname("hw.optional.avx512f", &enabled, &(size_t){sizeof enabled}, NULL, 0);
+    sysctlbyname("kern.osrelease", release, &(size_t){sizeof release - 1}, NULL, 0);
+    sscanf(release, "%d.%d", &major, &minor);
+    return enabled && (major > 21 || (major == 21 && minor >= 3));
+#else
+    const unsigned zmm_state = 0xE6;
+    return has_all(read_xcr0(), zmm_state);
+#endif
+}
+
 static bool cpu_runs(fa_isa isa) {
     const unsigned fma = 1u << 12, xsave_enabled = 1u << 27, avx = 1u << 28, f16c = 1u << 29;
     const unsigned avx2 = 1u << 5, avx512_f_dq_bw_vl = 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31;
-    const unsigned ymm_state = 0x06, zmm_state = 0xE6;
+    const unsigned ymm_state = 0x06;
     if (read_cpuid(0).a < 7 || !has_all(read_cpuid(1).c, fma | xsave_enabled | avx | f16c))
         return false;
     if (isa == FA_AVX2) return has_all(read_xcr0(), ymm_state) && has_all(read_cpuid(7).b, avx2);
-    return has_all(read_xcr0(), zmm_state) && has_all(read_cpuid(7).b, avx2 | avx512_f_dq_bw_vl);
+    return has_all(read_cpuid(7).b, avx2 | avx512_f_dq_bw_vl) && system_saves_avx512();
 }
 #else
 /* NEON is part of AArch64. */

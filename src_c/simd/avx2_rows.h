@@ -38,11 +38,15 @@ INLINE vec unzip(vec a, int a_parity, vec b, int b_parity) {
 INLINE void prefetch_far(uintptr_t address) { _mm_prefetch((const char *)address, _MM_HINT_T1); }
 INLINE mask differs(vec a, vec b) { return OP(cmp)(a, b, _CMP_NEQ_UQ); }
 
+/* gcc 9 has no _mm256_loadu2_m128 or _mm256_storeu2_m128. */
+#define HALF_OP(name) BY_PRECISION(_mm_##name##_ps, _mm_##name##_pd)
 INLINE vec load_pieces(const real *from, ptrdiff_t step) {
-    return BY_PRECISION(_mm256_loadu2_m128, _mm256_loadu2_m128d)(from + step, from);
+    vec low = BY_PRECISION(_mm256_castps128_ps256, _mm256_castpd128_pd256)(HALF_OP(loadu)(from));
+    return OP(insertf128)(low, HALF_OP(loadu)(from + step), 1);
 }
 INLINE void store_pieces(real *to, ptrdiff_t step, vec x) {
-    BY_PRECISION(_mm256_storeu2_m128, _mm256_storeu2_m128d)(to + step, to, x);
+    HALF_OP(storeu)(to, BY_PRECISION(_mm256_castps256_ps128, _mm256_castpd256_pd128)(x));
+    HALF_OP(storeu)(to + step, OP(extractf128)(x, 1));
 }
 
 #include "derived_rows.h"

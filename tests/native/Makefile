@@ -3,11 +3,11 @@
 #   make -j2 native [CHECKS="address aarch64"]
 #
 # builds build/native/BUILD/driver with warnings as errors, and runs `driver check`.
-ALL_CHECKS := address aarch64 windows gcc clang no-avx avx2-only scalar thread
-BUILDS := gcc clang scalar address thread aarch64 windows
+ALL_CHECKS := address aarch64 windows gcc clang no-avx avx2-only scalar thread musl
+BUILDS += gcc clang scalar address thread aarch64 windows musl
 
 OUT := build/native
-SOURCES := $(wildcard src_c/*/*.c tests/native/*.c)
+SOURCES := $(sort $(shell find src_c tests/native -name '*.c'))
 FLAGS := -std=gnu11 -Wall -Wextra -Werror -ffp-contract=off -fno-math-errno -Isrc_c -MMD -MP
 GCC_RELEASE := -O3 -fschedule-insns -fsched-pressure -Wno-psabi
 
@@ -24,17 +24,23 @@ aarch64_LINK := -static
 # On Win64, gcc spills AVX registers with aligned moves to a stack that it has not aligned.
 windows_CC := x86_64-w64-mingw32-gcc $(GCC_RELEASE) -Wa,-muse-unaligned-vector-move
 windows_LINK := -static
+musl_CC := musl-gcc -O1
+musl_LINK := -static
 
-# These two run the portable back end alone, so they link gcc's objects for the others.
+# These link gcc's objects for the kernels that they do not test.
 scalar_BORROWED := $(wildcard src_c/targets/*avx*.c)
 thread_BORROWED := $(scalar_BORROWED)
-objects = $(patsubst %.c,$(OUT)/$1/%.o,$(filter-out $($1_BORROWED),$(SOURCES))) \
-	$($1_BORROWED:%.c=$(OUT)/gcc/%.o)
+musl_BORROWED := $(wildcard src_c/targets/*.c)
+# BUILD_CORE may name a folder that has the objects of src_c already.
+objects_of = $(patsubst %.c,$(OUT)/$1/%.o,$(filter tests/%,$2)) \
+	$(patsubst %.c,$(or $($1_CORE),$(OUT)/$1)/%.o,$(filter src_c/%,$2))
+objects = $(call objects_of,$1,$(filter-out $($1_BORROWED),$(SOURCES))) \
+	$(call objects_of,gcc,$($1_BORROWED))
 
 .PHONY: all $(ALL_CHECKS)
 all: $(ALL_CHECKS)
 
-gcc clang address: %: $(OUT)/%/driver
+gcc clang address musl: %: $(OUT)/%/driver
 	$< check
 
 scalar: $(OUT)/scalar/driver

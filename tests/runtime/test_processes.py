@@ -62,6 +62,11 @@ def test_scenario(scenario):
     assert finished.returncode == 0, finished.stderr
 
 
+def test_many_threads_make_their_first_calls_at_once():
+    finished = python("-X", "faulthandler", "-m", "tests.runtime.first_calls")
+    assert finished.returncode == 0, finished.stderr
+
+
 def test_importing_needs_only_numpy():
     code = (
         "import sys, numpy; sys.modules['threadpoolctl'] = None;"
