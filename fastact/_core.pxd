@@ -16,6 +16,7 @@ cdef fa_status judge(fa_job *job) noexcept nogil
 cdef fa_status prepare(fa_job *job) noexcept nogil
 cdef int shape_of(const fa_job *job, int operand, ptrdiff_t *shape) noexcept nogil
 cdef fa_status place(fa_job *job, int operand) noexcept nogil
-cdef fa_status run(fa_job *job) noexcept nogil
+cdef fa_status run_where(fa_job *job, const fa_array *where) noexcept nogil
+cdef fa_status run_into_new(fa_job *job) noexcept nogil
 cdef fa_status run_in_order(fa_job *job) noexcept nogil
 cdef bint may_overlap(const fa_array *a, const fa_array *b) noexcept nogil

@@ -17,7 +17,8 @@ cdef extern from "runtime/job.h" nogil:
     fa_status fa_prepare(fa_job *job)
     int fa_shape_of(const fa_job *job, int operand, ptrdiff_t *shape)
     fa_status fa_place(fa_job *job, int operand)
-    fa_status fa_run(fa_job *job)
+    fa_status fa_run_where(fa_job *job, const fa_array *where)
+    fa_status fa_run_into_new(fa_job *job)
     fa_status fa_run_in_order(fa_job *job)
     bint fa_may_overlap(const fa_array *a, const fa_array *b)
 
@@ -156,8 +157,11 @@ cdef int shape_of(const fa_job *job, int operand, ptrdiff_t *shape) noexcept nog
 cdef fa_status place(fa_job *job, int operand) noexcept nogil:
     return fa_place(job, operand)
 
-cdef fa_status run(fa_job *job) noexcept nogil:
-    return fa_run(job)
+cdef fa_status run_where(fa_job *job, const fa_array *where) noexcept nogil:
+    return fa_run_where(job, where)
+
+cdef fa_status run_into_new(fa_job *job) noexcept nogil:
+    return fa_run_into_new(job)
 
 cdef fa_status run_in_order(fa_job *job) noexcept nogil:
     return fa_run_in_order(job)

@@ -53,7 +53,7 @@ cdef capi.Status run_bound(const BoundKernel *bound, capi.DType dtype, size_t ro
         if isnan(param[0]):
             job.arrays[k].data = NULL
     # The parameters were judged when they were bound, and the shapes are all the same.
-    return capi.NO_MEMORY if core.prepare(&job) or core.run(&job) else capi.OK
+    return capi.NO_MEMORY if core.prepare(&job) or core.run_where(&job, NULL) else capi.OK
 
 
 cdef bint maps_matrices(const c.fa_form *form) noexcept:
@@ -126,7 +126,7 @@ cdef int call_for_numba(const c.fa_form *form, int dtype, const c.fa_array *arra
     memcpy(job.arrays, arrays, form.operand_count * sizeof(c.fa_array))
     cdef c.fa_status status = core.prepare(&job)
     if status == c.FA_OK and shapes == NULL:
-        status = core.run(&job)
+        status = core.run_where(&job, NULL)
     elif status == c.FA_OK:
         for k in range(form.input_count, form.operand_count):
             core.shape_of(&job, k, shapes + (k - form.input_count) * c.FA_MAX_DIMS)

@@ -1,3 +1,4 @@
+cimport cython
 from cpython.ref cimport PyObject
 
 from fastact._bridge.operands cimport ARGUMENT_COUNT, Call
@@ -16,6 +17,7 @@ cdef class Form:
     cdef object own_ufunc
 
     cdef void start(self, Call *call) noexcept
+    @cython.final
     cdef object bind(self, Call *call, PyObject **args, Py_ssize_t count, tuple keywords)
     cdef int find_keyword(self, name) except -2
     cdef object take_option(self, dict options, name, value)

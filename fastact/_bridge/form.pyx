@@ -19,7 +19,7 @@ from fastact._bridge.operands cimport (
     read_setting,
     release,
 )
-from fastact._bridge.outputs cimport complete, failure, read_outputs
+from fastact._bridge.outputs cimport complete, failure, read_outputs, read_where
 
 import sys
 
@@ -153,6 +153,7 @@ cdef class Form:
         for k in range(<int>AXIS, <int>ARGUMENT_COUNT):
             call.arguments[k] = PyTuple_GET_ITEM(self.fallbacks, k)
 
+    @cython.final
     cdef object bind(self, Call *call, PyObject **args, Py_ssize_t count, tuple keywords):
         """Return the keywords that only a ufunc knows, or None."""
         cdef int k, position
@@ -204,21 +205,27 @@ cdef class Form:
 
 cdef object call_form(Form self, PyObject **args, size_t count, PyObject *keywords):
     cdef Call call
-    cdef int k
+    cdef c.fa_array where
+    cdef Py_ssize_t k, positional = PyVectorcall_NARGS(count)
+    cdef tuple names = <tuple>keywords if keywords else ()
     self.start(&call)
-    options = self.bind(&call, args, PyVectorcall_NARGS(count), <tuple>keywords if keywords else ())
-    if options is None:
-        try:
-            if read_inputs(&call) and read_outputs(&call):
-                if call.job.form.engine != c.FA_ELEMENTWISE:
-                    read_axes(&call)
-                return complete(&call)
-        finally:
-            release(&call)
-        # Reading has replaced some of the arguments.
-        self.start(&call)
-        self.bind(&call, args, PyVectorcall_NARGS(count), <tuple>keywords if keywords else ())
-        options = {}
+    options = self.bind(&call, args, positional, names)
+    try:
+        if (options is None or tuple(options) == ("where",)) and (
+            read_inputs(&call) and read_outputs(&call)
+        ):
+            if call.job.form.engine != c.FA_ELEMENTWISE:
+                read_axes(&call)
+            if options is None:
+                return complete(&call, NULL)
+            if read_where(&call, options["where"], &where):
+                return complete(&call, &where)
+    finally:
+        release(&call)
+
+    # Reading may have replaced some of the arguments.
+    self.start(&call)
+    options = self.bind(&call, args, positional, names) or {}
     arguments = {
         self.names[k]: <object>call.arguments[self.places[k]] for k in range(len(self.names) - 1)
     }

@@ -31,10 +31,15 @@ cdef bint read_setting(Call *call, int place) except -1
 cdef int read_axes(Call *call) except -1
 
 
-cdef inline void replace(Call *call, int place, value) noexcept:
+cdef inline void keep(Call *call, value) noexcept:
     Py_INCREF(value)
-    call.arguments[place] = call.owned[call.owned_count] = <PyObject *>value
+    call.owned[call.owned_count] = <PyObject *>value
     call.owned_count += 1
+
+
+cdef inline void replace(Call *call, int place, value) noexcept:
+    keep(call, value)
+    call.arguments[place] = <PyObject *>value
 
 
 cdef inline void release(Call *call) noexcept:

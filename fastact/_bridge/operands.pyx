@@ -18,6 +18,8 @@ cdef enum:
     # A larger array that has to be cast is left to the ufunc, which does that in pieces.
     CAST_LIMIT = 65536
 
+cdef object FLOAT64_SCALAR = np.float64
+
 
 cdef inline str name_at(const Call *call, int place):
     return call.job.form.slots[place].name.decode()
@@ -56,7 +58,13 @@ cdef inline cnp.ndarray array_at(Call *call, int place):
     return <cnp.ndarray>value
 
 
-cdef int real_code(Call *call, int place, cnp.ndarray array) except -1:
+cdef inline int real_code(Call *call, int place, cnp.ndarray array) except -1:
+    if cnp.PyArray_TYPE(array) == cnp.NPY_FLOAT32:
+        return c.FA_FLOAT32
+    return other_real_code(call, place, array)
+
+
+cdef int other_real_code(Call *call, int place, cnp.ndarray array) except -1:
     cdef int code = code_of(array.descr)
     if code == UNKNOWN:
         check_real(<str>call.label, name_at(call, place), <object>array.descr.typeobj)
@@ -99,9 +107,10 @@ cdef bint read_data(Call *call) except -1:
         if form.slots[k].role != c.FA_DATA:
             continue
         value = <object>call.arguments[k]
-        if not cnp.PyArray_CheckExact(value) and (
-            is_python_number(value) or type(value) is np.float64
-        ):
+        if cnp.PyArray_CheckExact(value):
+            own = real_code(call, k, <cnp.ndarray>value)
+            call.job.arrays[k] = view_of(<cnp.ndarray>value, own)
+        elif is_python_number(value) or type(value) is FLOAT64_SCALAR:
             call.numbers[k].real = as_double(value)
             call.job.arrays[k] = view_of_number(call, k, c.FA_FLOAT64)
             own = WEAK if is_python_number(value) else c.FA_FLOAT64

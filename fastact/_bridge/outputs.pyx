@@ -8,11 +8,13 @@ from libc.stdlib cimport llabs
 from fastact cimport _core as core
 from fastact cimport _runtime as c
 from fastact._bridge.dtypes cimport code_of, dtype_of
+from fastact._bridge.memory cimport LARGE_BYTES, restore_allocator, use_recycled_memory
 from fastact._bridge.operands cimport (
     OUT,
     Call,
     has_ufunc,
     is_readable,
+    keep,
     replace,
     view_of,
     view_of_number,
@@ -128,6 +130,23 @@ cdef bint read_outputs(Call *call) except -1:
     return True
 
 
+cdef bint read_where(Call *call, mask, c.fa_array *where) except -1:
+    cdef int k, first = call.job.form.input_count
+    for k in range(first, call.job.form.operand_count):
+        if call.job.arrays[k].data == NULL:
+            return False
+    if not (cnp.PyArray_CheckExact(mask) and cnp.PyArray_ISBOOL(<cnp.ndarray>mask)):
+        return False
+    if not cnp.PyArray_SAMESHAPE(<cnp.ndarray>mask, <cnp.ndarray>call.arguments[first]):
+        try:
+            mask = np.broadcast_to(mask, (<object>call.arguments[first]).shape)
+        except ValueError:
+            return False
+        keep(call, mask)
+    where[0] = view_of(<cnp.ndarray>mask, c.FA_BOOL)
+    return True
+
+
 cpdef bint overlap_each_other(targets) except -1:
     """For outputs that the runtime does not get to see. It takes only their items' sizes."""
     views = [target for target in targets if cnp.PyArray_Check(target)]
@@ -165,6 +184,18 @@ cdef bint follow_order(const Call *call, int place, int ndim, const ptrdiff_t *s
     return True
 
 
+cdef inline cnp.ndarray new_array(c.fa_dtype code, int ndim, const ptrdiff_t *shape,
+                                  const ptrdiff_t *strides, bint is_large):
+    allocator = use_recycled_memory() if is_large else None
+    dtype = dtype_of(code)
+    Py_INCREF(dtype)
+    try:
+        return PyArray_NewFromDescr(&PyArray_Type, dtype, ndim, shape, strides, NULL, 0, NULL)
+    finally:
+        if is_large:
+            restore_allocator(allocator)
+
+
 cdef c.fa_status make_output(Call *call, int place, PyObject **made) except *:
     cdef ptrdiff_t shape[c.FA_MAX_DIMS]
     cdef ptrdiff_t strides[c.FA_MAX_DIMS]
@@ -179,11 +210,10 @@ cdef c.fa_status make_output(Call *call, int place, PyObject **made) except *:
         call.job.arrays[place] = view_of_number(call, place, code)
         call.arguments[place] = NULL
     else:
-        dtype = dtype_of(code)
-        Py_INCREF(dtype)
-        array = PyArray_NewFromDescr(
-            &PyArray_Type, dtype, ndim, shape,
-            &strides[0] if follow_order(call, place, ndim, shape, strides) else NULL, NULL, 0, NULL,
+        array = new_array(
+            code, ndim, shape,
+            &strides[0] if follow_order(call, place, ndim, shape, strides) else NULL,
+            call.job.size >= LARGE_BYTES // c.fa_itemsize(code),
         )
         replace(call, place, array)
         call.job.arrays[place] = view_of(array, code)
@@ -202,7 +232,13 @@ cdef object result_at(Call *call, int place, PyObject *target):
     return <object>target
 
 
-cdef object complete(Call *call):
+cdef inline c.fa_status run(Call *call, const c.fa_array *where) noexcept nogil:
+    if call.arguments[<int>OUT] == <PyObject *>None:
+        return core.run_into_new(&call.job)
+    return core.run_where(&call.job, where)
+
+
+cdef object complete(Call *call, const c.fa_array *where):
     cdef const c.fa_form *form = call.job.form
     cdef int k, first = form.input_count
     # The arrays of `out` that get their values by a cast afterwards.
@@ -215,10 +251,10 @@ cdef object complete(Call *call):
         elif status == c.FA_OK and sums(call):
             status = check_sum_shape(call, k)
     if status == c.FA_OK and call.job.size < GIL_FREE_SIZE:
-        status = core.run(&call.job)
+        status = run(call, where)
     elif status == c.FA_OK:
         with nogil:
-            status = core.run(&call.job)
+            status = run(call, where)
     if status != c.FA_OK:
         raise failure(call, status)
 

@@ -93,7 +93,7 @@ fa_status fa_map(const fa_job *job) {
               .itemsize = fa_itemsize(job->dtype),
               .count = job->size};
     if (c.count >= FA_STREAMING_BYTES || c.count * c.itemsize >= FA_STREAMING_BYTES || !is_flat(&c))
-        return fa_map_planned(job);
+        return fa_map_strided(job);
     if (c.count * c.itemsize >= ALIGNING_BYTES)
         c.head = (0 - (uintptr_t)element(&c, c.first_output, 0)) %
                  smaller(CACHE_LINE, c.block * c.itemsize) / c.itemsize;

@@ -42,6 +42,10 @@ typedef struct fa_map_target {
     size_t block;
     void (*read)(void *tile, const fa_patch *from);
     void (*write)(const fa_patch *to, const void *tile);
+    void (*write_chosen)(const fa_patch *to, const void *tile, const uint8_t *chosen);
+    /* Whether one of `count` contiguous reals is below `low`, above `high` or nearer to 0 than
+     * `least`. NaN is none of these. */
+    bool (*any_outside)(const void *values, size_t count, double low, double high, double least);
     /* Adds the tile, which it spoils, to a patch of float64 sums. With float64 terms, what rounding
      * takes from a sum is kept `errors` entries after it. */
     void (*accumulate)(const fa_patch *sums, size_t errors, void *tile);

@@ -44,6 +44,7 @@ typedef struct {
     double *totals; /* for a sum: each task's sums, then its errors */
     size_t total_count, totals_per_task;
     route routes[FA_MAX_OPERANDS];
+    route where; /* its data is NULL if every element is written */
 } plan;
 
 static bool is_param(const plan *p, int operand) {
@@ -85,7 +86,7 @@ static void choose_access(plan *p) {
     p->staged = false;
     for (int k = 0; k < p->operand_count; k++) {
         route *r = &p->routes[k];
-        bool is_sum = k >= p->input_count && p->total_count;
+        bool is_deferred = k >= p->input_count && (p->total_count || p->where.data);
         size_t itemsize = fa_itemsize(r->dtype);
         bool contiguous =
             r->layout.strides[0] == (ptrdiff_t)itemsize &&
@@ -98,12 +99,14 @@ static void choose_access(plan *p) {
         else if (is_param(p, k) && r->period && r->period <= p->tile_length)
             r->access = PERIODIC;
         else
-            r->access = contiguous && !is_sum && has_long_rows(p, &r->layout) ? IN_PLACE : STAGED;
+            r->access =
+                contiguous && !is_deferred && has_long_rows(p, &r->layout) ? IN_PLACE : STAGED;
         p->staged |= r->access == STAGED || r->access == PERIODIC;
     }
 }
 
-static void make_plan(plan *p, const fa_job *job, size_t total_count) {
+static void make_plan(plan *p, const fa_job *job, const fa_operand *guide, const fa_operand *where,
+                      size_t total_count) {
     p->target = fa_get_target(job->dtype)->map;
     p->form = job->form;
     p->kernel = &p->target->kernels[p->form->kernel];
@@ -120,7 +123,9 @@ static void make_plan(plan *p, const fa_job *job, size_t total_count) {
     p->total = job->size;
 
     int axes[FA_MAX_DIMS];
-    int axis_count = order_axes(axes, job, &job->operands[total_count ? 0 : p->input_count]);
+    int axis_count = order_axes(axes, job, guide);
+    p->where.data = where ? where->data : NULL;
+    if (where) merge_axes(&p->where.layout, job, where, axes, axis_count);
     for (int k = 0; k < p->operand_count; k++) {
         p->routes[k].data = job->operands[k].data;
         p->routes[k].dtype = job->operands[k].dtype;
@@ -137,12 +142,39 @@ INLINE void gather(const plan *p, const route *r, cursor *at, char *tile, size_t
     }
 }
 
-static void scatter(const plan *p, const route *r, cursor *at, const char *tile, size_t count) {
+static void scatter(const plan *p, const route *r, cursor *at, const char *tile, size_t count,
+                    const uint8_t *chosen) {
     for (size_t run; count; count -= run, tile += run * p->real_size) {
         fa_patch patch = take_patch(at, r->data, r->dtype, count);
-        p->target->write(&patch, tile);
         run = patch.rows * patch.length;
+        if (chosen) {
+            p->target->write_chosen(&patch, tile, chosen);
+            chosen += run;
+        } else {
+            p->target->write(&patch, tile);
+        }
     }
+}
+
+/* Returns `count` flags of `where` that follow one another: in the array, or else in the buffer. */
+static const uint8_t *read_chosen(const plan *p, size_t position, size_t count, uint8_t *buffer) {
+    cursor at;
+    cursor_start(&at, &p->where.layout, position);
+    if (p->where.layout.strides[0] == 1 && left_in_row(&at) >= count)
+        return (const uint8_t *)p->where.data + at.offset;
+    for (uint8_t *next = buffer; next < buffer + count;) {
+        fa_patch from = take_patch(&at, p->where.data, FA_BOOL, (size_t)(buffer + count - next));
+        for (size_t row = 0; row < from.rows; row++, from.data += from.row_stride)
+            for (ptrdiff_t i = 0; i < (ptrdiff_t)from.length; i++)
+                *next++ = (uint8_t)from.data[i * from.stride];
+    }
+    return buffer;
+}
+
+static bool is_any_set(const uint8_t *flags, size_t count) {
+    uint8_t set = 0;
+    for (size_t i = 0; i < count; i++) set |= flags[i];
+    return set;
 }
 
 static void add_to_totals(const plan *p, const route *r, size_t task, size_t position, char *tile,
@@ -185,6 +217,7 @@ typedef struct {
     /* A periodic parameter takes two tiles. */
     ALIGNED char memory[(FA_MAX_OPERANDS + FA_MAX_PARAMS) * (TILE_BYTES + FA_TILE_SLACK)];
     char program_memory[FA_PROGRAM_BYTES];
+    uint8_t chosen[2 * TILE_BYTES / sizeof(float)];
     char *tiles[FA_MAX_OPERANDS];
     cursor cursors[FA_MAX_OPERANDS];
 } workspace;
@@ -193,6 +226,12 @@ _Static_assert(sizeof(plan) <= FA_PLAN_BYTES && sizeof(workspace) <= FA_TASK_BYT
                "the scratch memory is too small");
 
 static void run_span(const plan *p, workspace *w, size_t task, size_t position, size_t length) {
+    const uint8_t *chosen = p->where.data ? read_chosen(p, position, length, w->chosen) : NULL;
+    if (chosen && !is_any_set(chosen, length)) {
+        for (int k = 0; k < p->operand_count; k++)
+            cursor_start(&w->cursors[k], &p->routes[k].layout, position + length);
+        return;
+    }
     size_t block = p->target->block;
     fa_span span;
     span.count = (length + block - 1) & (0 - block);
@@ -245,7 +284,7 @@ static void run_span(const plan *p, workspace *w, size_t task, size_t position, 
         if (p->total_count)
             add_to_totals(p, &p->routes[k], task, position, w->tiles[k], length);
         else if (span.operands[k] == w->tiles[k])
-            scatter(p, &p->routes[k], &w->cursors[k], w->tiles[k], length);
+            scatter(p, &p->routes[k], &w->cursors[k], w->tiles[k], length, chosen);
     }
 }
 
@@ -301,17 +340,23 @@ static void choose_alignment(plan *p) {
         p->head = (0 - (uintptr_t)out->data) % CACHE_LINE / fa_itemsize(out->dtype);
 }
 
-fa_status fa_map_planned(const fa_job *job) {
+fa_status fa_map_planned(const fa_job *job, const fa_operand *guide, const fa_operand *where) {
     if (job->size == 0) return FA_OK;
     fa_scratch *scratch = fa_borrow_scratch();
     if (!scratch) return FA_NO_MEMORY;
     plan *p = (plan *)scratch->plan;
-    make_plan(p, job, 0);
+    make_plan(p, job, guide, where, 0);
     choose_alignment(p);
     size_t shortest = fastact_get_num_threads() > 1 ? FA_MIN_TASK_ELEMENTS : p->total;
     fa_parallel_for(split_into_tasks(p, shortest, MAX_MAP_TASKS), run_task, p, scratch->task);
     fa_return_scratch(scratch);
     return FA_OK;
+}
+
+fa_status fa_map_where(const fa_job *job, const fa_array *where) {
+    fa_operand flags = {where->data, FA_BOOL, {0}};
+    for (int axis = 0; axis < job->ndim; axis++) flags.strides[axis] = where->strides[axis];
+    return fa_map_planned(job, &job->operands[job->form->input_count], &flags);
 }
 
 /* Adds the tasks' totals of one output in order, and writes it. */
@@ -354,7 +399,7 @@ fa_status fa_map_sums(const fa_job *job) {
     fa_scratch *scratch = fa_borrow_scratch();
     if (!scratch) return FA_NO_MEMORY;
     plan *p = (plan *)scratch->plan;
-    make_plan(p, job, count);
+    make_plan(p, job, &job->operands[0], NULL, count);
     for (int k = first; k < first + outputs; k++) {
         route *out = &p->routes[k];
         out->sum_count = count_elements(&job->arrays[k]);

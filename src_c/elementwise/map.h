@@ -17,7 +17,11 @@ fa_status fa_map(const fa_job *job);
 fa_status fa_map_sums(const fa_job *job);
 fa_status fa_map_halves(const fa_job *job);
 
-/* The route of fa_map for all but the simplest layout. */
-fa_status fa_map_planned(const fa_job *job);
+fa_status fa_map_where(const fa_job *job, const fa_array *where);
+
+/* The route of fa_map for all but the simplest layout: it chooses the order of the elements. */
+fa_status fa_map_strided(const fa_job *job);
+/* Goes in the order in which `guide` lies in memory. `where` may be NULL. */
+fa_status fa_map_planned(const fa_job *job, const fa_operand *guide, const fa_operand *where);
 
 #endif

@@ -144,4 +144,58 @@ UNUSED static void write_patch(const fa_patch *to, const void *tile) {
                    (const real *)tile + row * p.length, p.length, p.dtype);
 }
 
+/* With no branch to mispredict: what is not chosen goes to a spare place. */
+INLINE void copy_chosen(char *to, ptrdiff_t stride, const void *from, const uint8_t *chosen,
+                        size_t count, size_t itemsize) {
+    real spare;
+    for (size_t i = 0; i < count; i++, to += stride) {
+        char *places[] = {(char *)&spare, to};
+        memcpy(places[chosen[i] != 0], (const char *)from + i * itemsize, itemsize);
+    }
+}
+
+INLINE void store_chosen(real *restrict to, const real *from, const uint8_t *chosen, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (chosen[i]) to[i] = from[i];
+}
+
+UNUSED static void write_chosen(const fa_patch *to, const void *tile, const uint8_t *chosen) {
+    /* Where stores can be masked, compilers make a vector loop of store_chosen. */
+    const bool masks_stores = FA_X86 && HAS_FMA;
+    const fa_patch p = *to;
+    for (size_t row = 0; row < p.rows; row++, chosen += p.length) {
+        char *run = p.data + (ptrdiff_t)row * p.row_stride;
+        const real *from = (const real *)tile + row * p.length;
+        if (p.dtype < FA_FLOAT32) {
+            uint16_t halves[64];
+            for (size_t at = 0; at < p.length; at += COUNT_OF(halves)) {
+                size_t count = smaller(COUNT_OF(halves), p.length - at);
+                write_tile((char *)halves, sizeof *halves, from + at, count, p.dtype);
+                copy_chosen(run + (ptrdiff_t)at * p.stride, p.stride, halves, chosen + at, count,
+                            sizeof *halves);
+            }
+        } else if (masks_stores && p.stride == sizeof(real)) {
+            store_chosen((real *)run, from, chosen, p.length);
+        } else {
+            copy_chosen(run, p.stride, from, chosen, p.length, sizeof(real));
+        }
+    }
+}
+
+/* `count` is at least a vector's. */
+UNUSED static bool any_outside(const void *values, size_t count, double low, double high,
+                               double least) {
+    const real *from = values;
+    vec lowest = splat(low), highest = splat(high), nearest = splat(least);
+    mask outside = less(highest, lowest);
+    /* After the first vector the loads are aligned, but for the last, which overlaps. */
+    size_t step = LANES - (uintptr_t)from / sizeof(real) % LANES;
+    for (size_t at = 0; at < count; at += step, step = LANES) {
+        vec x = load(from + smaller(at, count - LANES));
+        mask beyond = either(less(x, lowest), less(highest, x));
+        outside = either(outside, least ? either(beyond, less(magnitude(x), nearest)) : beyond);
+    }
+    return any(outside);
+}
+
 #endif

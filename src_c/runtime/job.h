@@ -90,6 +90,11 @@ fa_status fa_place(fa_job *job, int operand);
 /* An output may overlap the inputs in any way. An engine meets it only disjoint from each input, or
  * identical to one with the extent FA_EACH that, in a row-wise form, is no parameter. */
 fa_status fa_run(fa_job *job);
+/* The same, for an element-wise job, but leaves the outputs as they are where a boolean array of
+ * the job's shape is false. That array may be NULL. */
+fa_status fa_run_where(fa_job *job, const fa_array *where);
+/* The same as fa_run, if all outputs are new arrays. */
+fa_status fa_run_into_new(fa_job *job);
 
 /* For a ufunc's inner loop, in place of all the steps: an element-wise job with one axis, whose
  * parameters go unjudged. The result is that of computing one element after the other. */

@@ -2,13 +2,17 @@
 #include <float.h>
 #include <math.h>
 
+#include "../elementwise/kernel.h"
 #include "float_mode.h"
+#include "isa.h"
 #include "job.h"
 
 /* Its square, and its product with any x that is not saturated, are far from overflow. */
 #define MODERATE_FLOAT32 1e15f
 #define MODERATE_FLOAT64 1e120
 #define UP_TO_MODERATE "at most 1e15 (1e120 in float64)"
+
+#define LONGEST_VECTOR 16
 
 typedef struct {
     double low, high, least_magnitude;
@@ -73,21 +77,18 @@ INLINE bool is_outside(double value, const interval *allowed) {
            (fabs(value) < allowed->least_magnitude);
 }
 
-/* The usual kind of array, in a loop that compilers vectorise. */
-static bool run_leaves(const float *values, ptrdiff_t count, const interval *allowed) {
-    float low = (float)allowed->low, high = (float)allowed->high;
-    float least = (float)allowed->least_magnitude;
-    int outside = 0;
-    for (ptrdiff_t i = 0; i < count; i++)
-        outside |= (values[i] < low) | (values[i] > high) | (fabsf(values[i]) < least);
-    return outside;
-}
-
 static bool leaves(reader r, int axis, const interval *allowed) {
     ptrdiff_t length = length_of(r, axis);
-    bool is_run = axis == 1 && moved(r, 1, 1).data - r.data == sizeof(float);
-    if (is_run && r.single && r.array->dtype == FA_FLOAT32)
-        return run_leaves((const float *)r.data, length, allowed);
+    /* Neighbouring axes that continue one another make one run. */
+    ptrdiff_t run = 1, itemsize = (ptrdiff_t)fa_itemsize(r.array->dtype);
+    for (int inner = 1; inner <= axis && run; inner++) {
+        bool continues = moved(r, inner, 1).data - r.data == run * itemsize;
+        run = continues || length_of(r, inner) == 1 ? run * length_of(r, inner) : 0;
+    }
+    if (run >= LONGEST_VECTOR && r.single == (r.array->dtype == FA_FLOAT32))
+        return fa_get_target(r.array->dtype)
+            ->map->any_outside(r.data, (size_t)run, allowed->low, allowed->high,
+                               allowed->least_magnitude);
     bool outside = false;
     for (ptrdiff_t i = 0; i < length; i++)
         outside |= axis == 1 ? is_outside(value_of(moved(r, 1, i)), allowed)

@@ -1,8 +1,15 @@
-/* Atomics, locks, threads and a clock, on POSIX and on Win32. */
+/* Atomics, locks, threads, pages and a clock, on POSIX and on Win32. */
 #ifndef FA_PLATFORM_H
 #define FA_PLATFORM_H
 
 #include "compiler.h"
+
+/* Narrows a large block to its whole huge pages, since offering part of one would split it. */
+INLINE void *whole_pages(void *start, size_t *size) {
+    const size_t huge_page = 2 << 20, skipped = (0 - (uintptr_t)start) % huge_page;
+    *size = (*size - skipped) / huge_page * huge_page;
+    return (char *)start + skipped;
+}
 
 /* A worker keeps its scratch memory there, and musl's default is 128 KB. */
 #define WORKER_STACK_BYTES (2 << 20)
@@ -41,6 +48,11 @@ INLINE bool start_thread(LPTHREAD_START_ROUTINE function) {
 }
 INLINE bool call_in_forked_child(UNUSED void (*function)(void)) { return true; }
 
+INLINE void offer_pages(void *start, size_t size) {
+    start = whole_pages(start, &size);
+    VirtualAlloc(start, size, MEM_RESET, PAGE_READWRITE);
+}
+
 INLINE double microseconds(void) {
     LARGE_INTEGER ticks, rate;
     QueryPerformanceCounter(&ticks);
@@ -53,6 +65,7 @@ INLINE double microseconds(void) {
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <time.h>
 
 /* Sequentially consistent, like Win32's: a change publishes the writes that came before it. */
@@ -94,6 +107,12 @@ INLINE bool start_thread(void *(*function)(void *)) {
 }
 INLINE bool call_in_forked_child(void (*function)(void)) {
     return pthread_atfork(NULL, NULL, function) == 0;
+}
+
+/* The system may take them back, contents and all, until they are next written. */
+INLINE void offer_pages(void *start, size_t size) {
+    start = whole_pages(start, &size);
+    madvise(start, size, MADV_FREE);
 }
 
 INLINE double microseconds(void) {

@@ -11,7 +11,8 @@ fa_status fa_prepare(fa_job *job) {
     return status ? status : fa_lay_out(job);
 }
 
-static fa_status run_engine(fa_job *job) {
+static fa_status run_engine(fa_job *job, const fa_array *where) {
+    if (where) return fa_map_where(job, where);
     if (job->form->engine == FA_ROWS) return fa_rows(job);
     if (job->form->engine == FA_HALVES) return fa_map_halves(job);
     bool sums = job->form->slots[job->form->input_count]->role == FA_SUM;
@@ -47,26 +48,28 @@ static void copy(const fa_array *to, char *to_data, const fa_array *from, const 
                  axis + 1);
 }
 
-static fa_status run_from(fa_job *job, int output);
+static fa_status run_from(fa_job *job, int output, const fa_array *where);
 
-NOT_INLINE fa_status run_through_copy(fa_job *job, int output) {
+NOT_INLINE fa_status run_through_copy(fa_job *job, int output, const fa_array *where) {
     ptrdiff_t strides[FA_MAX_DIMS];
     fa_array wanted = job->arrays[output], *stand_in = &job->arrays[output];
     stand_in->strides = strides;
     stand_in->data = malloc(pack(&wanted, strides));
     fa_status status = stand_in->data ? fa_place(job, output) : FA_NO_MEMORY;
-    if (!status) status = run_from(job, output + 1);
+    if (!status && where) copy(stand_in, stand_in->data, &wanted, wanted.data, 0);
+    if (!status) status = run_from(job, output + 1, where);
     if (!status) copy(&wanted, wanted.data, stand_in, stand_in->data, 0);
     free(stand_in->data);
     *stand_in = wanted;
     return status;
 }
 
-static fa_status run_from(fa_job *job, int output) {
+static fa_status run_from(fa_job *job, int output, const fa_array *where) {
     for (; output < job->form->operand_count; output++)
-        if (job->arrays[output].data && fa_is_entangled(job, output))
-            return run_through_copy(job, output);
-    return run_engine(job);
+        if ((job->arrays[output].data && fa_is_entangled(job, output)) ||
+            (where && fa_may_overlap(where, &job->arrays[output])))
+            return run_through_copy(job, output, where);
+    return run_engine(job, where);
 }
 
 static fa_status check_outputs(const fa_job *job) {
@@ -78,10 +81,14 @@ static fa_status check_outputs(const fa_job *job) {
     return FA_OK;
 }
 
-fa_status fa_run(fa_job *job) {
+fa_status fa_run_where(fa_job *job, const fa_array *where) {
     fa_status status = check_outputs(job);
-    return status ? status : run_from(job, job->form->input_count);
+    return status ? status : run_from(job, job->form->input_count, where);
 }
+
+fa_status fa_run(fa_job *job) { return fa_run_where(job, NULL); }
+
+fa_status fa_run_into_new(fa_job *job) { return run_engine(job, NULL); }
 
 fa_status fa_run_in_order(fa_job *job) {
     int count = job->form->operand_count;

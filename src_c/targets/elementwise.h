@@ -31,7 +31,7 @@ static const fa_kernel KERNELS[] = {ALL_KERNELS(KERNEL_ROW){.run = interpreter_k
 static void interpreter_kernel(const fa_span *span) { interpret(span, KERNELS); }
 
 const fa_map_target JOIN(JOIN(fa_, ISA), JOIN(_, PRECISION)) = {
-    KERNELS, BLOCK, read_patch, write_patch, accumulate_tile, fold_tile,
+    KERNELS, BLOCK, read_patch, write_patch, write_chosen, any_outside, accumulate_tile, fold_tile,
 };
 
 /* The descriptions are the same for every target, so one of them holds them. */

@@ -55,6 +55,28 @@ def test_where_leaves_the_rest_of_out_alone(name, rng):
         ulp.assert_same_bits(got, np.where(chosen, form(operands), 7.0))
 
 
+@pytest.mark.parametrize("share", [0, 0.0005, 0.5, 1])
+def test_where_with_any_layout_and_overlap(share, dtype, isa, rng):
+    x = samples.ordinary((9, 2100), dtype, rng)
+    masks = rng.random((2, *x.shape)) < share
+    for chosen in (masks[0], np.asfortranarray(masks[1]), masks[0, 0], masks[0, :, :1]):
+        for out in (np.ones_like(x), np.ones_like(x, order="F"), np.ones((9, 4200), dtype)[:, ::2]):
+            fa.elu(x, 0.3, out=out, where=chosen)
+            ulp.assert_same_bits(out, np.where(chosen, fa.elu(x, 0.3), np.ones_like(x)))
+    expected = np.where(masks[0, 1:], fa.gelu(x[:-1]), x[1:])
+    ulp.assert_same_bits(fa.gelu(x[:-1], out=x[1:], where=masks[0, 1:]), expected)
+
+
+@pytest.mark.parametrize("shape", [(70, 300), (9, 128, 5), (515, 8)], ids=str)
+def test_operands_in_crossing_orders(shape, dtype, isa, rng):
+    x, dy = samples.ordinary((2, *shape), dtype, rng)
+    slopes = rng.random(shape[-1])
+    expected = fa.elu.backward(x, dy, slopes)
+    for orders in ("FCC", "CFC", "CCF", "FFC"):
+        a, b, out = (np.array(v, order=order) for v, order in zip((x, dy, x), orders, strict=True))
+        ulp.assert_same_bits(fa.elu.backward(a, b, slopes, out=out), expected)
+
+
 @pytest.mark.parametrize("name", POINTWISE)
 def test_scalars_lists_and_empty_arrays_behave_as_with_tanh(name):
     inputs = [0.5, 2, True, np.array(0.5), [0.5, 2], ((1, 2), (3, 4)), [], np.empty((0, 3))]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import fastact as fa
 from tests.forms import ELEMENTWISE, PARAMETRIC, POINTWISE, forms_of
@@ -95,6 +96,52 @@ def test_a_parameter_is_checked_as_rounded():
         fa.celu(np.ones(3, np.float32), alpha=1e-60)
 
 
+def test_a_parameter_is_checked_in_the_precision_of_the_result():
+    narrow, wide = np.ones(3, np.float32), np.ones(3)
+    for operands in ((narrow, wide), (wide, narrow), (narrow, np.ma.array(wide))):
+        assert fa.celu.backward(*operands, 1e-50).tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("shape", [(5,), (16,), (77,), (3, 50), (40, 2)], ids=str)
+def test_one_bad_entry_anywhere_in_an_array_parameter(shape, isa, full_dtype):
+    x = np.ones(shape, full_dtype)
+    for alpha in (x.copy(), np.asfortranarray(x), np.ones((2, *shape))[1, ..., ::-1]):
+        for place in np.ndindex(shape):
+            for bad in (0, -np.inf):
+                alpha[place] = bad
+                with pytest.raises(ValueError, match="celu: alpha must"):
+                    fa.celu(x, alpha)
+            alpha[place] = np.nan
+            assert np.isnan(fa.celu(-x, alpha)[place])
+
+
+def test_a_broadcast_that_is_too_large():
+    column, row = np.broadcast_to(1.0, (2**32, 1)), np.broadcast_to(1.0, (1, 2**32))
+    for form in (fa.prelu.backward, fa.prelu.param_grads):
+        with pytest.raises(ValueError, match="too large"):
+            form(column, row)
+
+
+def test_a_parameter_beyond_any_use_is_refused():
+    with pytest.raises(ValueError, match=r"reblu: alpha .* at most 1e15 \(1e120 in float64\)"):
+        fa.reblu.with_params(alpha=-1e200)
+
+
+def test_the_error_of_another_array_type_keeps_its_type():
+    class TracerError(TypeError):
+        pass
+
+    class Tracer:
+        dtype = np.dtype(np.float32)
+
+        def __array__(self, *args, **keywords):
+            raise TracerError
+
+    for f in (fa.gelu, fa.elu, fa.softmax):
+        with pytest.raises(TracerError):
+            f(Tracer())
+
+
 def test_a_parameter_is_checked_against_the_bound_ones():
     with pytest.raises(ValueError, match=r"hard_tanh.*lower"):
         fa.hard_tanh.with_params(upper=0)(1.0, lower=0.5)
@@ -118,6 +165,12 @@ def test_out_is_keyword_only(name):
         (lambda: fa.elu.with_params(beta=1), "elu.*beta"),
         (lambda: fa.gelu(np.ones(2), out=[0.0, 0.0]), "gelu"),
         (lambda: fa.glu(np.ones(4), np.ones(4)), "glu.*sigmoid"),
+        (lambda: fa.glu(np.ones((2, 2)), axis=True), "glu: axis must be an integer, not bool"),
+        (lambda: fa.silu(np.ones(2), False), "swish: beta must be a number, not a bool"),
+        (lambda: fa.silu.with_params(np.True_), "swish: beta must be a number, not a bool"),
+        (lambda: fa.tanh.derivative(1.0, order=2), "tanh.derivative: .* second_derivative"),
+        (lambda: fa.tanh(sparse.eye_array(2)), "tanh: sparse input"),
+        (lambda: fa.softmax(sparse.eye(2)), "softmax: sparse input"),
         (lambda: fa.prelu.param_grads(np.ones(2, complex), np.ones(2)), "prelu.*complex"),
     ],
 )

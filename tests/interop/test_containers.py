@@ -2,8 +2,10 @@
 
 import dask
 import dask.array as da
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import xarray as xr
 from distributed import Client, LocalCluster
@@ -54,6 +56,38 @@ def test_pandas_integers_and_missing_values():
     assert fa.absolute(pd.Series([-1, 2])).dtype == np.float64
     result = fa.relu(pd.Series([-1.5, None, 2.5], dtype="Float32"))
     pd.testing.assert_series_equal(result, pd.Series([0, None, 2.5], dtype="Float32"))
+
+
+def test_nullable_tables_keep_their_missing_values(forms, pair):
+    a, b = (
+        pd.DataFrame(values.astype(float), columns=list("aab"), dtype="Float64") for values in pair
+    )
+    a.iloc[1, 2] = pd.NA
+    for form in forms:
+        expected = pd.DataFrame(form(*pair.astype(float)), columns=list("aab"), dtype="Float64")
+        expected.iloc[1, 2] = pd.NA
+        pd.testing.assert_frame_equal(form(a, b), expected, check_exact=True)
+
+
+def test_nullable_tables_align_and_take_a_parameter_for_each_column():
+    x = pd.DataFrame({"a": [-1, None], "b": [-2, 3]}, dtype="Int64")
+    dx = fa.prelu.backward(x, x.iloc[::-1, ::-1], [0.5, 0.25])
+    expected = pd.DataFrame({"a": [-0.5, None], "b": [-0.5, 3]}, dtype="Float64")
+    pd.testing.assert_frame_equal(dx, expected)
+
+
+@pytest.mark.parametrize("kind", [pl.Int8, pl.UInt16, pl.Int64, pl.Boolean], ids=str)
+def test_polars_integers_become_float64(kind):
+    y = fa.sigmoid(pl.Series([0, None, 1]).cast(kind))
+    assert (y.dtype, y.to_list()) == (pl.Float64, [0.5, None, fa.sigmoid(1.0)])
+
+
+def test_dask_tables_stay_lazy(pair):
+    a, b = (dd.from_pandas(pd.DataFrame(values), 2) for values in pair)
+    with dask.config.set(scheduler=refuse_to_compute):
+        lazy = fa.elu(a, 0.3), *fa.swiglu.backward(a, b, b)
+    expected = fa.elu(pair[0], 0.3), *fa.swiglu.backward(*pair, pair[1])
+    assert_same_bits(np.array(dask.compute(*lazy, scheduler="synchronous")), np.array(expected))
 
 
 def test_xarray_keeps_dimensions_and_aligns_them(forms, pair):

@@ -134,6 +134,23 @@ def test_aliases_gated_units_and_backward_from_output(rng):
     assert_like_python(calls, rng.normal(size=(2, 3, 4)), rng.normal(size=4))
 
 
+def test_row_wise_forms_and_two_results(rng):
+    def calls(x, labels, keep):
+        return (
+            fa.softmax(x, scale=0.5, mask=keep),
+            fa.log_softmax.backward(x, x, 0),
+            fa.logsumexp(x[0].astype(np.float64)),
+            fa.logsumexp(x, axis=(0, 1), keepdims=True),
+            fa.logsumexp(x.T, axis=-1),
+            fa.glu(x),
+            *fa.softmax_cross_entropy.with_grad(x, labels, ignore_index=9),
+            *fa.swiglu.backward(x, x[0], 2.0),
+        )
+
+    x = rng.standard_normal((3, 4), np.float32)
+    assert_like_python(calls, x, np.uint8([1, 9, 3]), x[0] > 0)
+
+
 def test_an_activation_may_be_an_argument():
     slope = njit(lambda f, x: f.derivative(x))
     assert slope(fa.leaky_relu, -1.0) == 0.01
@@ -193,6 +210,8 @@ def test_bad_calls_do_not_compile(call, message):
         (lambda x: fa.gelu.backward(x, x[:2]), "gelu.backward: .* broadcast"),
         (lambda x: fa.gelu(x, out=x[:1]), "gelu: out must have the shape"),
         (lambda x: fa.celu(x, 0, out=x), "celu: alpha must be finite and not 0"),
+        (lambda x: fa.softmax(x, 1, out=x), "softmax: axis is out of bounds"),
+        (lambda x: fa.softmax_cross_entropy(x, 3), "entropy: a label is out of range"),
         (lambda x: fa.elu(x, np.nan, out=x), "elu: alpha must not be NaN"),
         (lambda x: fa.hard_tanh(x, x, 0.0, out=x), "hard_tanh: lower must not exceed upper"),
     ],

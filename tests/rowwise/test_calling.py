@@ -63,6 +63,12 @@ def test_float32_beside_float64_is_widened(shape, isa, rng):
             ulp.assert_same_bits(f(wide, narrow, axis), f(wide, narrow.astype(float), axis))
 
 
+def test_a_boolean_mask_is_not_equal_to_one_of_floats():
+    keeps = fa.softmax.with_params(mask=[True, False])
+    assert keeps == fa.softmax.with_params(mask=np.array([True, False]))
+    assert keeps != fa.softmax.with_params(mask=[1.0, 0.0])
+
+
 def test_a_bound_axis_may_be_a_list():
     assert np.array_equal(fa.softmax.with_params(axis=[0, 1])(X), fa.softmax(X, None))
 

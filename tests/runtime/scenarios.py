@@ -176,6 +176,86 @@ def threads_cannot_start():
     start_pool()
 
 
+def a_small_stack_is_enough():
+    def calls():
+        half, labels = X[:40].astype(np.float16), np.zeros(len(X), int)
+        snake = fa.define("x + sin(a * x) ** 2 / a", a=0.5)
+        shifted = X[:9].copy()
+        return (
+            *work(),
+            fa.softmax([1.0, 2.0, 3.0]),
+            fa.gelu(X[:, ::2]),
+            fa.gelu(X.T, out=np.empty(X.T.shape, X.dtype)),
+            fa.elu.ufunc(half, 0.3),
+            fa.glu(half[:, 1:]),
+            fa.softmax(shifted[:-1], out=shifted[1:]),
+            fa.log_softmax.backward(half, half, 0, mask=half > 0),
+            fa.softmax_cross_entropy.with_grad(X, labels)[1],
+            snake.backward(X, X),
+        )
+
+    expected = calls()
+    threading.stack_size(max(64 << 10, os.sysconf("SC_THREAD_STACK_MIN")))
+    with ThreadPoolExecutor(1) as executor:
+        assert same(executor.submit(calls).result(), expected)
+
+
+def no_memory_is_an_error():
+    import resource
+
+    fa.set_num_threads(1)
+    x = X.copy()
+    # The first call that needs working memory, and one that needs a copy.
+    calls = [lambda: fa.gelu(x[:, ::2], out=x[:, ::2]), lambda: fa.softmax(x[1:], out=x[:-1])]
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (memory_pages()[0] * resource.getpagesize(), limits[1]))
+    hoard, refused = [], 0
+    with contextlib.suppress(MemoryError):
+        while True:
+            hoard.append(np.empty(200_000, np.uint8))
+    for call in calls:
+        try:
+            call()
+        except MemoryError:
+            refused += 1
+    resource.setrlimit(resource.RLIMIT_AS, limits)
+    assert refused == len(calls)
+    assert np.array_equal(x, X)
+
+
+def large_results_are_recycled_within_a_limit():
+    import tracemalloc
+
+    def ones(megabytes):
+        return fa.relu(np.broadcast_to(np.float32(1), megabytes << 18))
+
+    address = ones(40).ctypes.data
+    tracemalloc.start()
+    first, second = ones(36), ones(36)
+    assert tracemalloc.get_traced_memory()[0] >> 20 == 72
+    assert first.ctypes.data == address
+    assert first.flags.owndata
+    assert not np.shares_memory(first, second)
+    del second
+    assert tracemalloc.get_traced_memory()[0] >> 20 == 36
+    tracemalloc.stop()
+
+    if not (child := os.fork()):
+        first[:] = 2
+        os._exit(int(ones(36).min() != 1))
+    assert os.waitpid(child, 0)[1] == 0
+    size = first.size
+    first.resize(2 * size)
+    assert (first[:size].min(), first[:size].max(), first[size:].max()) == (1, 1, 0)
+    first.resize(3)
+    assert first.tolist() == [1, 1, 1]
+
+    before = memory_pages()[0]
+    for megabytes in (33, 70, 150, 310, 640):
+        ones(megabytes)
+        assert (memory_pages()[0] - before) * os.sysconf("SC_PAGE_SIZE") < 1 << 30
+
+
 def exit_with_the_pool_alive():
     start_pool()
 

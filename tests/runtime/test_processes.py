@@ -29,6 +29,9 @@ SCENARIOS = {
     "exit_during_a_call": (),
     "beside_pytorch_and_scikit_learn": ("torch", "sklearn"),
     "threadpoolctl_sees_and_limits_the_pool": ("threadpoolctl",),
+    "a_small_stack_is_enough": (),
+    "no_memory_is_an_error": (),
+    "large_results_are_recycled_within_a_limit": (),
     "an_idle_pool_sleeps": (),
     "the_gil_is_released": (),
     "the_floating_point_mode_is_left_alone": (),
@@ -65,6 +68,14 @@ def test_scenario(scenario):
 def test_many_threads_make_their_first_calls_at_once():
     finished = python("-X", "faulthandler", "-m", "tests.runtime.first_calls")
     assert finished.returncode == 0, finished.stderr
+@pytest.mark.parametrize("modules", ["fastact, threadpoolctl", "threadpoolctl, fastact"])
+def test_threadpoolctl_in_either_order_with_no_import_hook(modules):
+    code = (
+        f"import sys, numpy; hooks = sys.meta_path[:]; import {modules};"
+        "fastact.set_num_threads(3); threadpoolctl.threadpool_limits(1);"
+        "print(fastact.get_num_threads(), hooks == sys.meta_path)"
+    )
+    assert printed(code) == "1 True"
 
 
 def test_importing_needs_only_numpy():
