@@ -31,7 +31,7 @@ def forms_of(name, **params):
     f = fa.get(name).with_params(**params) if params else fa.get(name)
     if f.kind == "gated":
         return [Form(name, f, 2), Form(f"{name}.backward", f.backward, 3, 2)]
-    methods = {"derivative": 1, "backward": 2, "backward_from_output": 2}
+    methods = {"derivative": 1, "second_derivative": 1, "backward": 2, "backward_from_output": 2}
     return [Form(name, f, 1)] + [
         Form(f"{name}.{method}", getattr(f, method), inputs)
         for method, inputs in methods.items()

@@ -11,7 +11,7 @@ import scipy.special
 from tests import ulp
 from tests.reference import FORMULAS
 
-FORMS = ("value", "derivative")
+FORMS = tuple(ulp.FULL_BOUNDS)
 PRECISION = 128  # bits
 
 
@@ -89,7 +89,7 @@ def namespace_for(dtype):
 
 @dataclass(frozen=True)
 class Case:
-    """The value or the derivative of one activation, with the parameters that are not default."""
+    """The value or a derivative of one activation, with the parameters that are not default."""
 
     name: str
     form: str
@@ -122,6 +122,16 @@ class Case:
             x = np.where(np.isinf(x), np.nan, x)
         return namespace.evaluate(getattr(self.formula, self.form), x, self.all_params, stretch)
 
+    def effect_of_one_rounding(self, x, numbers, namespace):
+        """What rounding a parameter's product with x may add. The lesser side ignores a jump."""
+        half_eps = ulp.eps(namespace.dtype) / 2
+        with np.errstate(all="ignore"):
+            below, above = (
+                np.abs(self.evaluate(x, namespace, stretch) - numbers).astype(float)
+                for stretch in (-half_eps, half_eps)
+            )
+        return np.nan_to_num(np.minimum(below, above), posinf=0)
+
     def near_zero(self, x, exact):
         """Where x is close enough to a zero away from the origin for an absolute bound."""
         if self.formula.sinusoid:
@@ -144,20 +154,33 @@ class Case:
             import fastact as fa
 
             limits = fa.get(self.name).with_params(**self.params).range
+        elif self.form == "derivative" and not self.params:
+            limits = self.formula.derivative_range
         else:
-            limits = (-math.inf, math.inf) if self.params else self.formula.derivative_range
+            limits = (-math.inf, math.inf)
         rounded = ulp.cast(ulp.cast(limits, ulp.arithmetic_dtype(dtype)), dtype)
         return ulp.cast(rounded, np.float64).tolist()
 
 
 def cases(*, variants):
-    """Both forms of every activation, with default parameters or with all the others."""
+    """Each form of every activation, with default parameters or with all the others."""
     return [
         Case(name, form, params)
         for name, formula in FORMULAS.items()
         for params in (formula.variants if variants else [{}])
         for form in FORMS
     ]
+
+
+def extreme_cases():
+    chosen = [(name, params) for name, formula in FORMULAS.items() for params in formula.extremes]
+    return [Case(name, form, params) for name, params in chosen for form in FORMS]
+
+
+def swept_cases():
+    """Each form with default parameters, and with others where those take a loop of their own."""
+    general = [(name, formula.general) for name, formula in FORMULAS.items() if formula.general]
+    return cases(variants=False) + [Case(n, form, p) for n, p in general for form in FORMS]
 
 
 class Expected:
@@ -170,17 +193,7 @@ class Expected:
         self.bound = ulp.bound(case.form, x.dtype)
         near_zero = case.near_zero(ulp.cast(x, np.float64), self.exact.nearest)
         self.smallest_unit = near_zero * case.near_zero_unit(x.dtype)
-        self.slack = self._effect_of_one_rounding(numbers, namespace) if case.params else 0.0
-
-    def _effect_of_one_rounding(self, numbers, namespace):
-        """What rounding a parameter's product with x may add. The lesser side ignores a jump."""
-        half_eps = ulp.eps(namespace.dtype) / 2
-        with np.errstate(all="ignore"):
-            below, above = (
-                np.abs(self.case.evaluate(self.x, namespace, stretch) - numbers).astype(float)
-                for stretch in (-half_eps, half_eps)
-            )
-        return np.nan_to_num(np.minimum(below, above), posinf=0)
+        self.slack = case.effect_of_one_rounding(x, numbers, namespace) if case.params else 0.0
 
     def errors(self, got, *, check_range=True):
         """In ULP; infinite for a wrong sign or a result outside the range."""

@@ -1,5 +1,7 @@
 """Inputs that find faults: dense random ones, and the neighbours of every delicate point."""
 
+import itertools
+
 import numpy as np
 
 from tests import ulp
@@ -27,27 +29,30 @@ def neighbours(points, dtype, reach):
 
 
 def range_edges(case, dtype):
-    """The inputs at which the result starts to underflow or to overflow, by bisection."""
+    """The inputs at which the result vanishes, turns subnormal or overflows, by bisection."""
     namespace = namespace_for(dtype)
     info = ulp.finfo(dtype)
 
     def regime(x):
         size = np.abs(case.evaluate(x, namespace).astype(np.float64))
-        return np.digitize(size, [float(info.smallest_normal), float(info.max)])
+        return np.digitize(
+            size, [float(info.smallest_subnormal), float(info.smallest_normal), float(info.max)]
+        )
 
     ladder = np.array([float(info.smallest_normal), 2.0**-4, 8, float(info.max)])
     edges = []
     for side in (ladder, -ladder):
         regimes = regime(side)
-        for step in np.flatnonzero(np.diff(regimes)):
-            inner, outer = side[step : step + 2].view(np.int64).tolist()
-            while outer - inner > 1:
-                middle = (inner + outer) // 2
-                if regime(np.array([middle]).view(np.float64))[0] == regimes[step]:
-                    inner = middle
-                else:
-                    outer = middle
-            edges.append(np.int64(inner).view(np.float64))
+        for step, pair in enumerate(itertools.pairwise(regimes)):
+            for limit in range(min(pair), max(pair)):
+                inner, outer = side[step : step + 2].view(np.int64).tolist()
+                while outer - inner > 2**24:
+                    middle = (inner + outer) // 2
+                    above = regime(np.array([middle]).view(np.float64))[0] > limit
+                    inner, outer = (
+                        (middle, outer) if above == (pair[0] > limit) else (inner, middle)
+                    )
+                edges.append(np.int64(inner).view(np.float64))
     return np.array(edges)
 
 

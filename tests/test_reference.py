@@ -41,6 +41,8 @@ def test_derivatives_are_those_of_the_value(name):
             for x in map(m.number, SMOOTH_POINTS):
                 slope = formula.derivative(m, x, **params)
                 assert_slope(m.bind(formula.value, params), x, slope)
+                bend = formula.second_derivative(m, x, **params)
+                assert_slope(m.bind(formula.derivative, params), x, bend)
                 if formula.from_output:
                     assert abs(formula.from_output(m, formula.value(m, x)) - slope) < 1e-60
                 for key, gradient in formula.param_grads.items():
@@ -65,8 +67,8 @@ def test_listed_zeros_are_zeros(case):
         (np.float32(1 + 2**-22), 1.0, 2),
         (np.float32(1), 1 - 2**-25, 0.5),
         (np.float64(1), mpmath.fadd(1, 2**-54, exact=True), 0.25),
-        (np.float32(0), 1e-39, 0),
-        (np.float32(0), 2.0**-125, 2**22),
+        (np.float32(0), 2.0**-140, 2**9),
+        (np.float32(0), 2.0**-125, 2**23),
         (np.float16(0), 2.0**-22, 4),
         (np.float32(-1e-45), 1e-45, np.inf),
         (np.float32(1e-45), 0.0, np.inf),

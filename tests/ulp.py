@@ -10,7 +10,7 @@ FULL_DTYPES = (np.dtype(np.float32), np.dtype(np.float64))
 HALF_DTYPES = (np.dtype(np.float16), np.dtype(ml_dtypes.bfloat16))
 DTYPES = FULL_DTYPES + HALF_DTYPES
 
-FULL_BOUNDS = {"value": 4, "derivative": 8}
+FULL_BOUNDS = {"value": 4, "derivative": 8, "second_derivative": 16}
 HALF_BOUND = 1
 PRODUCT_BOUND = 2
 SUM_BOUND = 16  # times eps times the sum of the terms' magnitudes
@@ -21,7 +21,7 @@ finfo = ml_dtypes.finfo
 
 
 def bound(form, dtype):
-    """The promised error of a "value" or a "derivative", in ULP."""
+    """The promised error of one of the forms in FULL_BOUNDS, in ULP."""
     return HALF_BOUND if dtype in HALF_DTYPES else FULL_BOUNDS[form]
 
 
@@ -94,9 +94,9 @@ def ulp_error(got, exact, *, slack=0.0, smallest_unit=0.0):
     """The error of each element of `got`, in ULP of its dtype at the exact result.
 
     `exact` is anything that `Exact.of` takes. A wrong sign, a non-zero result for an exact zero,
-    and a NaN on one side only are infinite errors. Zero stands for everything below the smallest
-    normal number (except in float16), and infinity for everything above the largest. `slack` is
-    an absolute error that is not counted, and `smallest_unit` a floor under the ULP.
+    and a NaN on one side only are infinite errors. Infinity stands for everything above the
+    largest number. `slack` is an absolute error that is not counted, and `smallest_unit` a floor
+    under the ULP.
     """
     dtype = np.asarray(got).dtype
     info = finfo(dtype)
@@ -107,8 +107,6 @@ def ulp_error(got, exact, *, slack=0.0, smallest_unit=0.0):
         unit = np.maximum(ulp(want, dtype), smallest_unit)
         rest = exact.rest * (ulp(want, np.float64) / unit) if np.any(exact.rest) else 0.0
         error = np.abs((got - want) / unit - rest)
-        if dtype != np.float16:
-            error = np.where(got == 0, (np.abs(want) - float(info.smallest_normal)) / unit, error)
         error = np.where(np.isinf(got), (float(info.max) - np.abs(want)) / unit + 1, error)
         error = np.maximum(error - slack / unit, 0)
         sign_is_known = (np.abs(want) > slack) | (slack == 0)
@@ -138,6 +136,4 @@ def product_error(got, factor, other):
     factor, other = cast(factor, np.float64), cast(other, np.float64)
     with np.errstate(all="ignore"):
         product = np.where(factor == 0, 0.0, factor * other)
-    # A factor below the smallest normal number may have been zero.
-    underflowed = np.abs(factor) < float(finfo(arithmetic_dtype(got.dtype)).smallest_normal)
-    return np.where(underflowed & (cast(got, np.float64) == 0), 0.0, ulp_error(got, product))
+    return ulp_error(got, product)

@@ -5,29 +5,36 @@
 #include "../math/logistic.h"
 
 INLINE vec sigmoid_value(vec x) { return logistic(x); }
-INLINE vec sigmoid_derivative(vec x) {
-    vec e = exp_nonpositive(minus_magnitude(x));
-    return divide(e, one_plus_squared(e));
-}
+INLINE vec sigmoid_derivative(vec x) { return logistic_slope(0, x); }
+INLINE vec sigmoid_second_derivative(vec x) { return times_logistic_bend(1, x); }
 INLINE vec sigmoid_slope_from_output(vec y) { return fused_mul_add(negate(y), y, y); }
 
 INLINE vec tanh_value(vec x) { return hyperbolic_tangent(x); }
-INLINE vec tanh_derivative(vec x) {
-    return times_logistic_slope(splat(4), exp_decay(EXP_DEEP, add(x, x)));
-}
+INLINE vec tanh_derivative(vec x) { return logistic_slope(2, add(x, x)); }
+INLINE vec tanh_second_derivative(vec x) { return times_logistic_bend(8, add(x, x)); }
 INLINE vec tanh_slope_from_output(vec y) { return fused_mul_add(negate(y), y, splat(1)); }
 
 INLINE vec bipolar_sigmoid_value(vec x) { return hyperbolic_tangent(mul(x, splat(0.5))); }
-INLINE vec bipolar_sigmoid_derivative(vec x) {
-    return times_logistic_slope(splat(2), exp_decay(EXP_DEEP, x));
-}
+INLINE vec bipolar_sigmoid_derivative(vec x) { return logistic_slope(1, x); }
+INLINE vec bipolar_sigmoid_second_derivative(vec x) { return times_logistic_bend(2, x); }
 
 /* The clamp turns inf / inf into the limit. */
 INLINE vec softsign_value(vec x) {
     vec bounded = at_most(magnitude(x), splat(MAX_FINITE));
     return bit_or(divide(bounded, add(splat(1), bounded)), sign_bit(x));
 }
-INLINE vec softsign_derivative(vec x) { return divide(splat(1), one_plus_squared(magnitude(x))); }
+/* (1 + |x|)^2 * unit, where the unit makes it overflow just as its quotient would round to 0. */
+INLINE vec softsign_denominator(vec x, double unit) {
+    return mul_add(magnitude(x), mul_add(magnitude(x), splat(unit), splat(2 * unit)), splat(unit));
+}
+INLINE vec softsign_derivative(vec x) {
+    return divide(splat(2 * EPSILON), softsign_denominator(x, 2 * EPSILON));
+}
+INLINE vec softsign_second_derivative(vec x) {
+    vec squared = softsign_denominator(x, EPSILON);
+    vec size = divide(splat(2 * EPSILON), mul_add(squared, magnitude(x), squared));
+    return zero_where(is_zero(x), copy_sign(size, negate(x)));
+}
 
 INLINE mask is_outside(vec x, vec lower, vec upper) {
     return either(less_equal(x, lower), less_equal(upper, x));
@@ -74,16 +81,16 @@ INLINE vec sparse_sigmoid_derivative(vec x) {
 #define HARD_SIGMOID_PARAMS SLOTS(PARAM(slope, FA_MODERATE), PARAM(offset, FA_MODERATE))
 
 #define BOUNDED_KERNELS(X)                                                                         \
-    ACTIVATION(X, sigmoid, NO_SLOTS, SMOOTH)                                                       \
+    TUNED_ACTIVATION(X, sigmoid, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                                  \
     FROM_OUTPUT(X, sigmoid, sigmoid_slope_from_output)                                             \
     GATED(X, sigmoid_gated, sigmoid, SMOOTH)                                                       \
-    ACTIVATION(X, tanh, NO_SLOTS, SMOOTH)                                                          \
+    TUNED_ACTIVATION(X, tanh, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                                     \
     FROM_OUTPUT(X, tanh, tanh_slope_from_output)                                                   \
-    TUNED_ACTIVATION(X, bipolar_sigmoid, NO_SLOTS, SMOOTH, KEEPS_TINY)                             \
-    TUNED_ACTIVATION(X, softsign, NO_SLOTS, SMOOTH, KEEPS_TINY)                                    \
-    ACTIVATION(X, hard_tanh, HARD_TANH_PARAMS, FLAT_AT_ZERO_SLOPE)                                 \
-    ACTIVATION(X, hard_sigmoid, HARD_SIGMOID_PARAMS, FLAT_AT_ZERO_SLOPE)                           \
-    ACTIVATION(X, sparse_sigmoid, NO_SLOTS, FLAT_AT_ZERO_SLOPE)
+    TUNED_ACTIVATION(X, bipolar_sigmoid, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                          \
+    ACTIVATION(X, softsign, NO_SLOTS, SMOOTH)                                                      \
+    PIECEWISE_LINEAR(X, hard_tanh, HARD_TANH_PARAMS)                                               \
+    PIECEWISE_LINEAR(X, hard_sigmoid, HARD_SIGMOID_PARAMS)                                         \
+    PIECEWISE_LINEAR(X, sparse_sigmoid, NO_SLOTS)
 
 /* glu is sigmoid_gated on the two halves of a row. */
 #define HALF_ROW(name, role) SLOT(name, role, .extent = FA_HALF_ROW)

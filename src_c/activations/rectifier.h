@@ -10,6 +10,7 @@ INLINE vec relu6_derivative(vec x) {
 
 INLINE vec squared_relu_value(vec x) { return square(relu_value(x)); }
 INLINE vec squared_relu_derivative(vec x) { return mul(relu_value(x), splat(2)); }
+INLINE vec squared_relu_second_derivative(vec x) { return mul(relu_derivative(x), splat(2)); }
 
 INLINE vec leaky_relu_value(vec x, vec alpha) {
     return choose(is_negative(x), weighted(alpha, x), x);
@@ -18,6 +19,9 @@ INLINE vec leaky_relu_derivative(vec x, vec alpha) {
     return keep_nan(x, choose(is_positive(x), splat(1), alpha));
 }
 INLINE vec leaky_relu_alpha_slope(vec x, UNUSED vec alpha) { return at_most(x, splat(0)); }
+INLINE vec leaky_relu_alpha_mixed(vec x, UNUSED vec alpha) {
+    return sub(splat(1), relu_derivative(x));
+}
 
 INLINE vec prelu_value(vec x, vec alpha) { return leaky_relu_value(x, alpha); }
 INLINE vec prelu_derivative(vec x, vec alpha) { return leaky_relu_derivative(x, alpha); }
@@ -37,6 +41,7 @@ INLINE vec prelu_plus_derivative(vec x, vec alpha) {
     return keep_nan(x, only_where(is_positive(x), alpha));
 }
 INLINE vec prelu_plus_alpha_slope(vec x, UNUSED vec alpha) { return relu_value(x); }
+INLINE vec prelu_plus_alpha_mixed(vec x, UNUSED vec alpha) { return relu_derivative(x); }
 
 INLINE vec threshold_value(vec x, vec threshold, vec value) {
     return choose(less_equal(x, threshold), value, x);
@@ -62,6 +67,10 @@ INLINE vec reblu_alpha_slope(vec x, UNUSED vec alpha) {
     reblu_parts p = reblu_split(x);
     return mul(p.x, divide(p.bounded, add(p.root, splat(1))));
 }
+INLINE vec reblu_alpha_mixed(vec x, UNUSED vec alpha) {
+    reblu_parts p = reblu_split(x);
+    return divide(p.bounded, p.root);
+}
 
 /* A negative alpha would cancel x for large x, so there the line (1 + alpha) x is taken out. */
 INLINE mask reblu_cancels(vec x, vec alpha) {
@@ -85,6 +94,13 @@ INLINE vec reblu_derivative(vec x, vec alpha) {
                        mul_add(alpha, divide(p.bounded, p.root), splat(1)));
     return zero_where(less_equal(x, splat(0)), slope);
 }
+/* alpha / (x^2 + 1)^(3/2), by steps that cannot overflow. */
+INLINE vec reblu_second_derivative(vec x, vec alpha) {
+    reblu_parts p = reblu_split(x);
+    vec one = zero_where(greater(x, splat(BY_PRECISION(0x1p70, 0x1p500))), splat(1));
+    vec inverse = divide(one, at_least(p.root, p.x));
+    return zero_where(less_equal(x, splat(0)), mul(mul(mul(alpha, inverse), inverse), inverse));
+}
 
 #define RRELU_PARAMS SLOTS(PARAM(lower, FA_FINITE), UPPER_BOUND(upper, FA_FINITE))
 #define THRESHOLD_PARAMS SLOTS(PARAM(threshold, FA_BELOW_INFINITY), PARAM(value, FA_ANY))
@@ -94,17 +110,17 @@ INLINE vec reblu_derivative(vec x, vec alpha) {
 #define PRELU_PLUS_PARAMS SLOTS(PARAM(alpha, FA_FINITE))
 
 #define RECTIFIER_KERNELS(X)                                                                       \
-    ACTIVATION(X, relu, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                              \
+    PIECEWISE_LINEAR(X, relu, NO_SLOTS)                                                            \
     GATED(X, reglu, relu, FLAT_AT_ZERO_SLOPE)                                                      \
-    ACTIVATION(X, relu6, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                             \
+    PIECEWISE_LINEAR(X, relu6, NO_SLOTS)                                                           \
     ACTIVATION(X, squared_relu, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                      \
-    ACTIVATION(X, leaky_relu, LEAKY_RELU_PARAMS, FLAT_AT_ZERO_SLOPE)                               \
-    PARAM_GRAD(X, leaky_relu, LEAKY_RELU_PARAMS, alpha, leaky_relu_alpha, FLAT_AT_ZERO_SLOPE)      \
-    ACTIVATION(X, prelu, PRELU_PARAMS, FLAT_AT_ZERO_SLOPE)                                         \
-    PARAM_GRAD(X, prelu, PRELU_PARAMS, alpha, leaky_relu_alpha, FLAT_AT_ZERO_SLOPE)                \
-    ACTIVATION(X, rrelu, RRELU_PARAMS, FLAT_AT_ZERO_SLOPE)                                         \
-    ACTIVATION(X, prelu_plus, PRELU_PLUS_PARAMS, FLAT_AT_ZERO_SLOPE)                               \
-    PARAM_GRAD(X, prelu_plus, PRELU_PLUS_PARAMS, alpha, prelu_plus_alpha, FLAT_AT_ZERO_SLOPE)      \
-    TUNED_ACTIVATION(X, reblu, REBLU_PARAMS, FLAT_AT_ZERO_SLOPE, KEEPS_TINY)                       \
-    PARAM_GRAD(X, reblu, REBLU_PARAMS, alpha, reblu_alpha, FLAT_AT_ZERO_SLOPE)                     \
-    ACTIVATION(X, threshold, THRESHOLD_PARAMS, FLAT_AT_ZERO_SLOPE)
+    PIECEWISE_LINEAR(X, leaky_relu, LEAKY_RELU_PARAMS)                                             \
+    LINEAR_PARAM_GRAD(X, leaky_relu, LEAKY_RELU_PARAMS, alpha, leaky_relu_alpha)                   \
+    PIECEWISE_LINEAR(X, prelu, PRELU_PARAMS)                                                       \
+    LINEAR_PARAM_GRAD(X, prelu, PRELU_PARAMS, alpha, leaky_relu_alpha)                             \
+    PIECEWISE_LINEAR(X, rrelu, RRELU_PARAMS)                                                       \
+    PIECEWISE_LINEAR(X, prelu_plus, PRELU_PLUS_PARAMS)                                             \
+    LINEAR_PARAM_GRAD(X, prelu_plus, PRELU_PLUS_PARAMS, alpha, prelu_plus_alpha)                   \
+    ACTIVATION(X, reblu, REBLU_PARAMS, FLAT_AT_ZERO_SLOPE)                                         \
+    LINEAR_PARAM_GRAD(X, reblu, REBLU_PARAMS, alpha, reblu_alpha)                                  \
+    PIECEWISE_LINEAR(X, threshold, THRESHOLD_PARAMS)

@@ -3,92 +3,166 @@
 #include "../math/logistic.h"
 #include "../math/normal.h"
 
-/* x Phi(x) = max(x, 0) - |x| Phi(-|x|) */
+/* Where gate(x) + gate(-x) = 1, the value is max(x, 0) plus the value at -|x|, here lifted. */
+INLINE vec from_negative_side(vec x, vec below, real lowest) {
+    below = unlift_negative(at_least(below, splat(lowest * LIFTED_ONE)));
+    return at_least(add(x, below), below);
+}
+
 INLINE vec gelu_value(vec x) {
-    vec moment = twice_tail_moment(magnitude_up_to(x, splat(NORMAL_REACH)));
-    vec y = sub_share(at_least(x, splat(0)), moment, splat(0.5));
-    return at_least(y, splat(GELU_LOWEST));
+    return from_negative_side(x, tail_moment(magnitude_up_to(x, splat(NORMAL_REACH))), GELU_LOWEST);
 }
 INLINE vec gelu_derivative(vec x) {
-    vec below = tail_moment_slope(at_most(magnitude(x), splat(NORMAL_REACH)));
-    return signed_from_minimum(choose(is_negative(x), below, sub(splat(1), below)), x,
-                               GELU_MINIMUM);
+    vec below = tail_slope(at_most(magnitude(x), splat(NORMAL_REACH)));
+    return mirrored_slope(below, is_negative(x), x, GELU_MINIMUM);
+}
+/* (2 - x^2) phi(x) */
+INLINE vec gelu_second_derivative(vec x) {
+    vec a = at_most(magnitude(x), splat(NORMAL_REACH));
+    vec factor = mul(fused_mul_add(negate(a), a, splat(2)), splat(0.39894228040143268));
+    return unlift_signed(mul(factor, gaussian(a, 0)));
 }
 
 /* Beyond this the gate's tail is less than any subnormal number. */
 #define GELU_TANH_REACH BY_PRECISION(11.5, 22.5)
+#define GELU_TANH_LINEAR 1.5957691216057308
+#define GELU_TANH_CUBIC (0.044715 * GELU_TANH_LINEAR)
 
-/* e^-u for u = rate * a * (offset + a^2), carrying the rounding error of each step. */
-INLINE exp_parts gelu_tanh_decay(vec a) {
-    vec offset = splat(GELU_TANH_OFFSET_HIGH);
-    vec sum = mul_add(a, a, offset), high = mul(a, sum);
-    vec sum_error = add(fused_mul_add(a, a, sub(offset, sum)), splat(GELU_TANH_OFFSET_LOW));
-    return exp_split_sum(GELU_TANH_RATE, high, mul_add(a, sum_error, product_error(a, sum, high)));
+/* e^-u for u = cubic * x * (offset + x^2), carrying the rounding error of the sum. */
+INLINE exp_parts gelu_tanh_exp(int lift, vec x) {
+    vec offset = splat(GELU_TANH_OFFSET_HIGH + (ACCURACY == 16 ? GELU_TANH_OFFSET_LOW : 0));
+    vec sum = mul_add(x, x, offset);
+    vec low = add(fused_mul_add(x, x, sub(offset, sum)), splat(GELU_TANH_OFFSET_LOW));
+    return exp_split_product(lift, GELU_TANH_RATE, x, sum, &low);
+}
+/* u' at a cubic weight of 3, and u' + x u'' / 2 at 6. */
+INLINE vec gelu_tanh_rate(vec x, int weight) {
+    return mul_add(square(x), splat(weight * GELU_TANH_CUBIC), splat(GELU_TANH_LINEAR));
 }
 INLINE vec gelu_tanh_value(vec x) {
-    vec reach = splat(GELU_TANH_REACH), bounded = at_least(x, negate(reach));
-    vec y = times_logistic(x, bounded, is_negative(x), gelu_tanh_decay(magnitude_up_to(x, reach)));
-    return at_least(y, splat(GELU_TANH_LOWEST));
+    vec tail = minus_magnitude_up_to(x, splat(GELU_TANH_REACH));
+    vec below = quotient(tail, one_plus_finite_exp(gelu_tanh_exp(-LIFT, tail)));
+    return from_negative_side(x, below, GELU_TANH_LOWEST);
 }
 INLINE vec gelu_tanh_derivative(vec x) {
-    vec bounded = at_least(minus_magnitude(x), splat(-GELU_TANH_REACH));
-    vec rate = mul_add(square(bounded), splat(3 * 0.044715 * 1.5957691216057308),
-                       splat(1.5957691216057308));
-    vec slope =
-        times_logistic_derivative(bounded, rate, is_negative(x), gelu_tanh_decay(negate(bounded)));
-    return signed_from_minimum(slope, x, GELU_TANH_MINIMUM);
+    vec tail = at_least(minus_magnitude(x), splat(-GELU_TANH_REACH));
+    vec sum = one_plus_exp(gelu_tanh_exp(-LIFT, tail));
+    vec below = gated_slope_below(tail, gelu_tanh_rate(tail, 3), sum, -LIFT);
+    return mirrored_slope(below, is_negative(x), x, GELU_TANH_MINIMUM);
+}
+INLINE vec gelu_tanh_second_derivative(vec x) {
+    vec a = at_most(magnitude(x), splat(GELU_TANH_REACH));
+    vec bend = gated_bend(mul(gelu_tanh_rate(a, 6), splat(2)), mul(a, square(gelu_tanh_rate(a, 3))),
+                          exp_normal(gelu_tanh_exp(LIFT, a)));
+    return unlift_bend(bend, x, GELU_TANH_CONVEX);
 }
 
-#define HYTANA_REACH BY_PRECISION(100, 640)
+#define HYTANA_REACH BY_PRECISION(95, 640)
+#define HYTANA_SLOPE (2 * 0.632)
 
-/* e^-|u| for u = rate * (x + offset), carrying the rounding error of the sum. */
-INLINE exp_parts hytana_decay(vec x) {
-    vec offset = splat(HYTANA_OFFSET_HIGH), high = add(x, offset), sign = sign_bit(high);
-    vec low = add(sub(x, sub(high, offset)), splat(HYTANA_OFFSET_LOW));
-    return exp_split_sum(HYTANA_RATE, bit_xor(high, sign), bit_xor(low, sign));
+/* e^-u for u = slope * (x + offset), carrying the rounding error of the sum. `turn` is a sign bit
+ * that u is multiplied by. */
+INLINE exp_parts hytana_exp(int lift, vec x, vec turn) {
+    vec offset = splat(HYTANA_OFFSET_HIGH), high = add(x, offset);
+    vec low = bit_xor(add(sub(x, sub(high, offset)), splat(HYTANA_OFFSET_LOW)), turn);
+    return exp_split_sum(lift, HYTANA_RATE, bit_xor(high, turn), low);
 }
-INLINE mask hytana_in_tail(vec x) { return less(x, splat(-HYTANA_OFFSET_HIGH)); }
+INLINE vec hytana_side(vec x) { return sign_bit(add(x, splat(HYTANA_OFFSET_HIGH))); }
+
 INLINE vec hytana_value(vec x) {
-    vec bounded = clamp_magnitude(x, splat(HYTANA_REACH));
-    vec y = times_logistic(x, bounded, hytana_in_tail(x), hytana_decay(bounded));
-    return at_least(y, splat(HYTANA_LOWEST));
+    vec reach = splat(LOGISTIC_REACH), bounded = clamp(x, splat(-HYTANA_REACH), reach);
+    vec y = divide(bounded, one_plus_finite_exp(hytana_exp(-LIFT, bounded, splat(0))));
+    return choose(less(x, reach), unlift_signed(at_least(y, splat(HYTANA_LOWEST * LIFTED_ONE))), x);
 }
 INLINE vec hytana_derivative(vec x) {
     vec bounded = clamp_magnitude(x, splat(HYTANA_REACH));
-    mask in_tail = hytana_in_tail(x);
-    vec slope = times_logistic_derivative(choose(in_tail, bounded, negate(bounded)),
-                                          splat(2 * 0.632), in_tail, hytana_decay(bounded));
-    return signed_from_minimum(slope, x, HYTANA_MINIMUM);
+    vec mirrored = negate(bit_xor(bounded, hytana_side(bounded)));
+    vec sum = one_plus_exp(hytana_exp(-LIFT, bounded, negate(hytana_side(bounded))));
+    vec below = gated_slope_below(mirrored, splat(HYTANA_SLOPE), sum, -LIFT);
+    return mirrored_slope(below, less(x, splat(-HYTANA_OFFSET_HIGH)), x, HYTANA_MINIMUM);
+}
+INLINE vec hytana_second_derivative(vec x) {
+    vec bounded = clamp_magnitude(x, splat(HYTANA_REACH));
+    vec b = mul(bit_xor(bounded, hytana_side(bounded)), splat(HYTANA_SLOPE * HYTANA_SLOPE));
+    vec decay = exp_normal(hytana_exp(LIFT, bounded, hytana_side(bounded)));
+    return unlift_bend(gated_bend(splat(2 * HYTANA_SLOPE), b, decay), x, HYTANA_CONVEX);
 }
 
 /* swish at beta = 1, where x is also the gate's argument and so is bounded in the tail. */
 INLINE vec silu_value(vec x) {
-    vec bounded = at_least(minus_magnitude(x), splat(EXP_DEEP_FLOOR));
-    vec y = times_logistic(x, bounded, is_negative(x), exp_split_in(EXP_DEEP, bounded));
+    vec tail = minus_magnitude_up_to(x, splat(exp_overflow(GATED_DROP)));
+    vec below = quotient(tail, one_plus_exp(exp_split_signed(GATED_DROP, -1, tail)));
+    vec y = add_small(at_least(x, splat(0)), below, ldexp(1, GATED_DROP));
     return at_least(y, splat(SWISH_LOWEST));
 }
 INLINE vec silu_derivative(vec x) {
-    vec bounded = at_least(minus_magnitude(x), splat(EXP_DEEP_FLOOR));
-    exp_parts decay = exp_split_in(EXP_DEEP, bounded);
-    return signed_from_minimum(times_logistic_derivative(bounded, splat(1), is_negative(x), decay),
-                               x, SWISH_MINIMUM);
+    const double unit = ldexp(0.25, GATED_DROP);
+    vec tail = at_least(minus_magnitude(x), splat(-exp_overflow(GATED_DROP)));
+    vec s = divide(splat(4), one_plus_exp(exp_split_signed(GATED_DROP, -1, tail)));
+    vec below = mul(s, add_small(add(tail, splat(1)), mul(tail, s), -unit));
+    vec slope = choose(is_negative(x), mul(below, splat(unit)), add_small(splat(1), below, -unit));
+    return copy_sign(slope, sub(x, splat(SWISH_MINIMUM)));
 }
 
+/* x / (1 + e^-u). Of a large e^-u, the doublings that the 1 cannot affect come after the division.
+ */
 INLINE vec swish_value(vec x, vec beta) {
-    vec u = weighted(beta, x);
-    vec x_in_tail = choose(less(u, splat(EXP_FLOOR)), copy_sign(splat(1), x), x);
-    vec y = times_logistic(x, x_in_tail, is_negative(u), exp_decay(EXP_WIDE, u));
+    const double floor = BY_PRECISION(-200, -1500);
+    vec u = weighted(beta, x), shift = splat(ROUNDING_SHIFT);
+    exp_parts e = exp_split_signed(0, -1, clamp(u, splat(floor), splat(LOGISTIC_REACH)));
+    vec later = at_least(sub(add(e.n, shift), sub(shift, splat(NEGLIGIBLE_EXPONENT))), splat(0));
+    vec finite = choose(less(u, splat(floor)), copy_sign(splat(1), x), x);
+    vec y =
+        scale_gradually(divide(finite, one_plus_finite_exp(exp_halved(e, later))), negate(later));
     /* A negative beta turns the curve by half a circle. */
     vec turn = sign_bit(beta), lowest = divide(splat(SWISH_LOWEST), magnitude(beta));
     return bit_xor(at_least(bit_xor(y, turn), lowest), turn);
 }
+/* e (1 + u + e) / (1 + e)^2 below zero. It cancels less than the form above, which matters where a
+ * small beta spreads the minimum out. */
 INLINE vec swish_derivative(vec x, vec beta) {
-    return keep_nan(x, silu_derivative(weighted(beta, x)));
+    vec u = keep_nan(x, weighted(beta, x)),
+        tail = at_least(minus_magnitude(u), splat(LIFTED_FLOOR));
+    vec decay = exp_normal(exp_split(LIFT, tail)), e = beside_one(decay);
+    vec below = divide(mul(add(add(tail, splat(1)), e), decay), one_plus_squared(e));
+    return mirrored_slope(below, is_negative(u), u, SWISH_MINIMUM);
 }
-/* x^2 s'(beta x) */
+
+/* Each further derivative is a power of beta or x, which may be huge, times a function of u. */
+typedef struct {
+    vec x, u, e; /* x is 0 where no power of it could outweigh the decay */
+    exp_parts decay;
+} swish_parts;
+
+INLINE swish_parts swish_split(vec x, vec beta) {
+    vec reach = splat(BY_PRECISION(400, 2900)), u = keep_nan(x, weighted(beta, x));
+    vec bounded = clamp_magnitude(u, reach);
+    exp_parts decay = exp_split(0, minus_magnitude(bounded));
+    return (swish_parts){zero_where(greater(magnitude(u), reach), x), bounded,
+                         exp_beside_one(decay), decay};
+}
+INLINE vec swish_product(vec base, int power, vec factor, swish_parts p) {
+    return times_power(base, power, mul(factor, exp_mantissa(p.decay)), p.decay);
+}
+INLINE vec times_silu_bend(vec base, swish_parts p) {
+    vec factor = gated_bend_factor(splat(2), magnitude(p.u), p.e);
+    return swish_product(base, 1, signed_bend(factor, p.u, SWISH_CONVEX), p);
+}
+INLINE vec swish_second_derivative(vec x, vec beta) {
+    return times_silu_bend(beta, swish_split(x, beta));
+}
+INLINE vec swish_beta_mixed(vec x, vec beta) {
+    swish_parts p = swish_split(x, beta);
+    return times_silu_bend(p.x, p);
+}
+/* x^2 s'(u) and x^3 s''(u) */
 INLINE vec swish_beta_slope(vec x, vec beta) {
-    vec u = weighted(beta, x), bounded = zero_where(greater(magnitude(u), splat(-EXP_FLOOR)), x);
-    return mul(bounded, times_logistic_slope(bounded, exp_decay(EXP_WIDE, u)));
+    swish_parts p = swish_split(x, beta);
+    return swish_product(p.x, 2, divide(splat(1), one_plus_squared(p.e)), p);
+}
+INLINE vec swish_beta_bend(vec x, vec beta) {
+    swish_parts p = swish_split(x, beta);
+    return zero_where(is_zero(p.u), swish_product(p.x, 3, logistic_bend_factor(p.u, p.e), p));
 }
 
 /* (x + 3) is exact near the foot, where x / 6 + 1/2 would cancel. */
@@ -101,46 +175,75 @@ INLINE vec hard_swish_derivative(vec x) {
     vec slope = choose(less_equal(splat(3), x), splat(1), mul(add(x, splat(1.5)), splat(1.0 / 3)));
     return zero_where(less_equal(x, splat(-3)), slope);
 }
+INLINE vec hard_swish_second_derivative(vec x) {
+    return keep_nan(x, only_where(less(magnitude(x), splat(3)), splat(1.0 / 3)));
+}
 
 /* From here on the gate and the slope round to 1, and e^4x is still finite. */
 #define MISH_REACH 21
 
-/* With e = e^x and d = e (e + 2) + 2, the gate is 1 - 2/d = e (1 - e (e + 1) / d). Each form is
- * used where its quotient is the small part. */
+typedef struct {
+    vec x, lifted, e, d; /* x within bounds, e^x lifted and not, and d = e (e + 2) + 2 */
+} mish_parts;
+
+INLINE mish_parts mish_split(vec x) {
+    vec bounded = clamp(x, splat(LIFTED_FLOOR), splat(MISH_REACH));
+    vec lifted = exp_normal(exp_split(LIFT, bounded)), e = beside_one(lifted);
+    return (mish_parts){bounded, lifted, e, mul_add(e, add(e, splat(2)), splat(2))};
+}
+
+/* The gate is 1 - 2/d = e (1 - e (e + 1) / d). Each form is used where its quotient is the small
+ * part. */
 INLINE vec mish_value(vec x) {
-    vec bounded = clamp(x, splat(EXP_DEEP_FLOOR), splat(MISH_REACH));
-    exp_parts growth = exp_split_in(EXP_DEEP, bounded);
-    vec e = exp_whole(growth), d = mul_add(e, add(e, splat(2)), splat(2));
+    mish_parts p = mish_split(x);
     mask negative = is_negative(x);
-    vec share = divide(choose(negative, mul_add(e, e, e), splat(2)), d);
-    vec below = times_exp(bounded, growth);
-    vec y = sub_share(choose(negative, below, x), choose(negative, below, bounded), share);
-    return at_least(y, splat(MISH_LOWEST));
+    vec share = quotient(choose(negative, mul_add(p.e, p.e, p.e), splat(2)), p.d);
+    vec whole = mul(p.x, p.lifted);
+    /* Without an FMA, the product with a negligible share could underflow. */
+    vec lessened = HAS_FMA ? whole : zero_where(less(x, splat(-LOGISTIC_REACH)), whole);
+    vec below = at_least(sub_product(whole, lessened, share), splat(MISH_LOWEST * LIFTED_ONE));
+    return choose(negative, unlift_negative(below), sub_product(x, p.x, share));
 }
 /* e (e^3 + 4e^2 + (4x + 6) e + 4x + 4) / d^2 = 1 + (4x e (e + 1) - 2d) / d^2 */
 INLINE vec mish_derivative(vec x) {
-    vec bounded = clamp(x, splat(EXP_DEEP_FLOOR), splat(MISH_REACH)), four = splat(4);
-    exp_parts growth = exp_split_in(EXP_DEEP, bounded);
-    vec e = exp_whole(growth), d = mul_add(e, add(e, splat(2)), splat(2));
-    vec cubic = mul_add(e, add(e, four), mul_add(bounded, four, splat(6)));
-    vec below = times_exp(mul_add(e, cubic, mul_add(bounded, four, four)), growth);
-    vec above = sub_product(mul(mul(bounded, four), mul_add(e, e, e)), d, splat(2));
+    mish_parts p = mish_split(x);
+    vec four = splat(4), cubic = mul_add(p.e, add(p.e, four), mul_add(p.x, four, splat(6)));
+    vec below = mul(mul_add(p.e, cubic, mul_add(p.x, four, four)), p.lifted);
+    vec above = sub_product(mul(mul(p.x, four), mul_add(p.e, p.e, p.e)), p.d, splat(2));
     mask negative = is_negative(x);
-    vec slope =
-        add(divide(choose(negative, below, above), square(d)), zero_where(negative, splat(1)));
-    return signed_from_minimum(slope, x, MISH_MINIMUM);
+    vec ratio = divide(choose(negative, below, above), square(p.d));
+    vec slope = choose(negative, unlift_positive(magnitude(ratio)), add(ratio, splat(1)));
+    return copy_sign(slope, sub(x, splat(MISH_MINIMUM)));
+}
+/* 4e ((4 + 2x) + (8 + 2x) e + (6 - 3x) e^2 + (2 - 2x) e^3) / d^3. Above zero, both sides are
+ * divided by e^6, which turns the polynomials round and leaves e^-2x in front. */
+INLINE vec mish_second_derivative(vec x) {
+    vec bounded = clamp(x, splat(LIFTED_FLOOR), splat(-LIFTED_FLOOR / 2));
+    vec decay = exp_normal(exp_split(LIFT, minus_magnitude(bounded))), e = beside_one(decay);
+    mask negative = is_negative(x);
+    vec terms[] = {mul_add(bounded, splat(2), splat(4)), mul_add(bounded, splat(2), splat(8)),
+                   mul_add(bounded, splat(-3), splat(6)), mul_add(bounded, splat(-2), splat(2))};
+    vec sum = choose(negative, terms[3], terms[0]);
+    UNROLLED for (int k = 1; k < 4; k++) sum =
+        mul_add(sum, e, choose(negative, terms[3 - k], terms[k]));
+    /* d is 2 (1 + rest) below zero. */
+    vec rest =
+        mul(e, choose(negative, mul_add(e, splat(0.5), splat(1)), mul_add(e, splat(2), splat(2))));
+    vec front = choose(negative, splat(0.5 * LIFTED_ONE), mul(decay, splat(4)));
+    front = mul(mul(front, splat(1 / LIFTED_ONE)), decay);
+    return unlift_bend(mul(front, divide(sum, one_plus_cubed(rest))), x, MISH_CONVEX);
 }
 
 #define SWISH_PARAMS SLOTS(PARAM(beta, FA_MODERATE))
 
 #define SELF_GATED_KERNELS(X)                                                                      \
-    TUNED_ACTIVATION(X, gelu, NO_SLOTS, SMOOTH, KEEPS_TINY | IN_PAIRS)                             \
-    TUNED_GATED(X, geglu, gelu, SMOOTH, IN_PAIRS)                                                  \
-    TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH, KEEPS_TINY)                                   \
+    TUNED_ACTIVATION(X, gelu, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                                     \
+    GATED(X, geglu, gelu, SMOOTH)                                                                  \
+    TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)                   \
     GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
-    TUNED_ACTIVATION(X, hytana, NO_SLOTS, SMOOTH, KEEPS_TINY)                                      \
-    ACTIVATION_WITH_UNIT(X, swish, SWISH_PARAMS, silu, SMOOTH, KEEPS_TINY)                         \
+    ACTIVATION(X, hytana, NO_SLOTS, SMOOTH)                                                        \
+    ACTIVATION_WITH_UNIT(X, swish, SWISH_PARAMS, silu, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)         \
     PARAM_GRAD(X, swish, SWISH_PARAMS, beta, swish_beta, SMOOTH)                                   \
     GATED(X, swiglu, silu, SMOOTH)                                                                 \
     ACTIVATION(X, hard_swish, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                        \
-    TUNED_ACTIVATION(X, mish, NO_SLOTS, SMOOTH, KEEPS_TINY)
+    TUNED_ACTIVATION(X, mish, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)

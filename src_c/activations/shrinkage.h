@@ -18,17 +18,18 @@ INLINE vec soft_shrink_derivative(vec x, vec threshold) {
 /* x - tanh x cancels: it is x^3 P(x^2) below 1, and (|x| - 1) + 2 s(-2|x|) above. */
 INLINE vec tanh_shrink_value(vec x) {
     vec size = magnitude(x), squared = square(x);
-    vec near = mul(mul(size, squared), POLYNOMIAL(TANH_SHRINK_SERIES, squared));
-    vec e = exp_nonpositive(mul(size, splat(-2)));
+    vec near = mul(size, mul(squared, POLYNOMIAL(TANH_SHRINK_SERIES, squared)));
+    vec e = exp_normal(exp_split(0, mul(at_most(size, splat(LOGISTIC_REACH)), splat(-2))));
     vec far = mul_add(divide(e, add(splat(1), e)), splat(2), sub(size, splat(1)));
     return bit_or(choose(less(size, splat(1)), near, far), sign_bit(x));
 }
 INLINE vec tanh_shrink_derivative(vec x) { return square(hyperbolic_tangent(x)); }
+INLINE vec tanh_shrink_second_derivative(vec x) { return times_logistic_bend(-8, add(x, x)); }
 
 #define HARD_SHRINK_PARAMS SLOTS(PARAM(threshold, FA_NOT_NEGATIVE))
 #define SOFT_SHRINK_PARAMS SLOTS(PARAM(threshold, FA_NOT_NEGATIVE))
 
 #define SHRINKAGE_KERNELS(X)                                                                       \
-    ACTIVATION(X, hard_shrink, HARD_SHRINK_PARAMS, FLAT_AT_ZERO_SLOPE)                             \
-    ACTIVATION(X, soft_shrink, SOFT_SHRINK_PARAMS, FLAT_AT_ZERO_SLOPE)                             \
-    TUNED_ACTIVATION(X, tanh_shrink, NO_SLOTS, SMOOTH, KEEPS_TINY)
+    PIECEWISE_LINEAR(X, hard_shrink, HARD_SHRINK_PARAMS)                                           \
+    PIECEWISE_LINEAR(X, soft_shrink, SOFT_SHRINK_PARAMS)                                           \
+    ACTIVATION(X, tanh_shrink, NO_SLOTS, SMOOTH)

@@ -60,11 +60,9 @@ static void run_task(void *context, size_t task, void *memory) {
 
     size_t start = task * c->task_length, length = smaller(c->task_length, c->whole - start);
     size_t tail = c->head + c->whole;
-    if (c->kernel->ignores_subnormals) fa_ignore_subnormals(true);
     if (task == 0 && c->head) run_part(c, &span, 0, c->head);
     if (length) run_blocks(c, &span, c->head + start, length);
     if (start + length == c->whole && tail < c->count) run_part(c, &span, tail, c->count - tail);
-    if (c->kernel->ignores_subnormals) fa_ignore_subnormals(false);
 }
 
 INLINE bool is_flat(const call *c) {
@@ -82,7 +80,7 @@ INLINE bool is_flat(const call *c) {
 }
 
 fa_status fa_map(const fa_job *job) {
-    const fa_map_target *target = fa_get_target(job->dtype)->map;
+    const fa_map_target *target = fa_map_target_for(job);
     const fa_form *form = job->form;
     call c = {.kernel = &target->kernels[form->kernel],
               .job = job,

@@ -29,40 +29,61 @@
 #define X_AND_DY SLOTS(DATA(x), DATA(dy))
 #define ONE_OUTPUT SLOTS(OUTPUT(out))
 
-#define VALUE_TRAITS (KEEPS_TINY | COPIES)
-#define DERIVED_FORMS(X, name, params, chain, traits, value, slope)                                \
+#define VALUE_TRAITS (HAS_HALF_LOOP | COPIES)
+#define DERIVED_FORMS(X, name, params, chain, traits, value, slope, bend)                          \
     X(name, #name, "", X_ALONE, params, ONE_OUTPUT, traits, out[0] = value)                        \
     X(name##_derivative, #name, "derivative", X_ALONE, params, ONE_OUTPUT,                         \
       (traits) & ~VALUE_TRAITS, out[0] = slope)                                                    \
+    X(name##_second_derivative, #name, "second_derivative", X_ALONE, params, ONE_OUTPUT, COMPACT,  \
+      out[0] = bend)                                                                               \
     X(name##_backward, #name, "backward", X_AND_DY, params, ONE_OUTPUT, (traits) & ~VALUE_TRAITS,  \
       vec factor = slope;                                                                          \
       out[0] = chain(factor, in[1], param, unit))
 
-/* From name_value(x, params...) and name_derivative(x, params...). */
+#define NO_BEND keep_nan(in[0], splat(0))
+
+/* From name_value, name_derivative and name_second_derivative, each of (x, params...). */
 #define ACTIVATION(X, name, params, chain) TUNED_ACTIVATION(X, name, params, chain, NO_TRAITS)
 #define TUNED_ACTIVATION(X, name, params, chain, traits)                                           \
     DERIVED_FORMS(X, name, params, chain, traits, APPLY(name##_value, params, in, param),          \
-                  APPLY(name##_derivative, params, in, param))
+                  APPLY(name##_derivative, params, in, param),                                     \
+                  APPLY(name##_second_derivative, params, in, param))
 
-/* For one parameter that is usually 1: there at_one_value(x) and at_one_derivative(x) take over,
- * and have to give the same bits. */
+/* The same without a second derivative to write. */
+#define PIECEWISE_LINEAR(X, name, params)                                                          \
+    TUNED_PIECEWISE_LINEAR(X, name, params, FLAT_AT_ZERO_SLOPE, NO_TRAITS)
+#define TUNED_PIECEWISE_LINEAR(X, name, params, chain, traits)                                     \
+    DERIVED_FORMS(X, name, params, chain, traits, APPLY(name##_value, params, in, param),          \
+                  APPLY(name##_derivative, params, in, param), NO_BEND)
+
+/* For one parameter that is usually 1: there at_one_value(x) and at_one_derivative(x) take over. */
 #define ACTIVATION_WITH_UNIT(X, name, params, at_one, chain, traits)                               \
     DERIVED_FORMS(X, name, params, chain, (traits) | HAS_UNIT_LOOP,                                \
                   unit ? at_one##_value(in[0]) : name##_value(in[0], param[0]),                    \
-                  unit ? at_one##_derivative(in[0]) : name##_derivative(in[0], param[0]))
+                  unit ? at_one##_derivative(in[0]) : name##_derivative(in[0], param[0]),          \
+                  name##_second_derivative(in[0], param[0]))
 
 /* `slope` gives the derivative from the output y. */
 #define FROM_OUTPUT(X, name, slope)                                                                \
     X(name##_backward_from_output, #name, "backward_from_output", SLOTS(DATA(y), DATA(dy)),        \
       NO_SLOTS, ONE_OUTPUT, NO_TRAITS, out[0] = mul(slope(in[0]), in[1]))
 
-/* formula_slope(x, params...) gives the derivative in the parameter `learned`. To learn several,
- * pass X a row like this with a sum for each. */
+/* Of (x, params...), formula_slope gives the derivative in the parameter `learned`, formula_mixed
+ * its derivative in x, and formula_bend its derivative in the parameter again. To learn several,
+ * pass X a row like the first with a sum for each. */
 #define PARAM_GRAD(X, name, params, learned, formula, chain)                                       \
+    PARAM_FORMS(X, name, params, learned, formula, chain, APPLY(formula##_bend, params, in, param))
+#define LINEAR_PARAM_GRAD(X, name, params, learned, formula)                                       \
+    PARAM_FORMS(X, name, params, learned, formula, FLAT_AT_ZERO_SLOPE, NO_BEND)
+#define PARAM_FORMS(X, name, params, learned, formula, chain, bend)                                \
     X(name##_##learned##_grad, #name, "param_grads", X_AND_DY, params,                             \
       SLOTS(SLOT(learned, FA_SUM)), NO_TRAITS,                                                     \
       vec term = APPLY(formula##_slope, params, in, param);                                        \
-      out[0] = chain(term, in[1], param, unit))
+      out[0] = chain(term, in[1], param, unit))                                                    \
+    X(name##_d_x_##learned, #name, "_d_x_" #learned, X_ALONE, params, ONE_OUTPUT, COMPACT,         \
+      out[0] = APPLY(formula##_mixed, params, in, param))                                          \
+    X(name##_d_##learned##_##learned, #name, "_d_" #learned "_" #learned, X_ALONE, params,         \
+      ONE_OUTPUT, COMPACT, out[0] = bend)
 
 /* formula_value(gate) * value */
 #define GATED(X, name, formula, chain) TUNED_GATED(X, name, formula, chain, NO_TRAITS)

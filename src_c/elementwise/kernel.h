@@ -29,8 +29,8 @@ typedef struct {
 } fa_span;
 
 typedef struct {
-    bool converts_halves, ignores_subnormals;
-    void (*run)(const fa_span *span);
+    bool converts_halves;
+    void (*run)(const fa_span *span); /* NULL where a half target leaves the form to float32 */
 } fa_kernel;
 
 /* A tile is an array in the type of the arithmetic, with FA_TILE_SLACK bytes to spare. */

@@ -11,18 +11,18 @@ _Static_assert(BLOCK * sizeof(real) <= FA_MAX_BLOCK_BYTES, "a block must fit its
 
 enum {
     NO_TRAITS = 0,
-    HAS_UNIT_LOOP = 1, /* the statement is faster where `kind` is UNIT_PARAMS */
-    KEEPS_TINY = 2,    /* a subnormal x gives a subnormal result, so it may be read as zero */
-    /* Its tables leave registers for two vectors at a time. Spills would queue behind the stores
-     * that miss the cache, which costs large arrays half their speed. */
-    IN_PAIRS = 4,
-    COPIES = 8, /* the C library does it faster, with stores that need not read their lines */
+    HAS_UNIT_LOOP = 1, /* it has a faster step for a parameter of 1 */
+    HAS_HALF_LOOP = 2, /* the half types have a target of their own, with shorter polynomials */
+    COPIES = 4,      /* the C library does it faster, with stores that need not read their lines */
+    COMPACT = 8,     /* one loop, a vector at a time: a tenth of the code, for forms in less use */
+    LONG_CHAIN = 16, /* its steps wait for each other, so more vectors go side by side */
 };
 
 /* Converting in the loop saves two passes over a tile. It is worth its code in the forms of one
  * operand, on the back ends with instructions for it. */
-#define CONVERTS_HALVES(data_count, output_count)                                                  \
-    (PRECISION == 32 && HAS_FMA && (data_count) == 1 && (output_count) == 1)
+#define CONVERTS_HALVES(data_count, output_count, traits)                                          \
+    (PRECISION == 32 && HAS_FMA && (data_count) == 1 && (output_count) == 1 &&                     \
+     !((traits) & (ACCURACY == 16 ? COMPACT : COMPACT | HAS_HALF_LOOP)))
 
 /* The loop is compiled for each kind. */
 typedef enum { UNIT_PARAMS, UNIFORM_PARAMS, STEPPED_PARAM, VARYING_PARAMS } param_kind;
@@ -52,10 +52,10 @@ INLINE param_kind classify_params(const fa_span *span, int data_count, int param
 
 /* The span is copied, or every store could have changed it as far as the compiler knows. */
 INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int data_count,
-                       int param_count, int output_count) {
+                       int param_count, int output_count, int traits) {
     s->data_count = data_count;
     s->param_count = param_count;
-    s->converts_halves = CONVERTS_HALVES(data_count, output_count);
+    s->converts_halves = CONVERTS_HALVES(data_count, output_count, traits);
     s->kind = kind;
     s->rows = span->param_rows;
     s->row_offset = 0;
@@ -63,7 +63,7 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     s->data_size = fa_itemsize(span->data_dtype);
     s->data_dtype = span->data_dtype;
     s->output_dtype = span->output_dtype;
-    s->streaming = span->streaming;
+    s->streaming = span->streaming && ACCURACY > 16;
     UNROLLED for (int k = 0; k < data_count + param_count; k++) s->operands[k] = span->operands[k];
     UNROLLED for (int k = 0; k < output_count; k++) {
         s->outputs[k] = span->operands[data_count + param_count + k];
@@ -73,57 +73,70 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     }
 }
 
-#define EACH_VECTOR UNROLLED for (size_t u = 0; u < UNROLL; u++)
+/* How many vectors a loop takes at once. */
+#define MAX_WIDTH 8
+INLINE size_t loop_width(int traits, param_kind kind, int param_count) {
+    if (traits & COMPACT) return 1;
+    bool has_constants_only = param_count == 0 || kind == UNIT_PARAMS;
+#ifdef WIDTH
+    return WIDTH;
+#endif
+    return traits & LONG_CHAIN && has_constants_only && REGISTERS == 32 ? MAX_WIDTH : UNROLL;
+}
 
-INLINE void load_first_data(const loop_state *s, size_t at, vec block[UNROLL]) {
+#define EACH_VECTOR UNROLLED for (size_t u = 0; u < width; u++)
+
+INLINE void load_first_data(const loop_state *s, size_t at, size_t width, vec *first) {
 #if PRECISION == 32
     if (s->converts_halves && s->data_dtype != FA_FLOAT32) {
         const uint16_t *halves = (const uint16_t *)s->operands[0] + at;
         if (s->data_dtype == FA_FLOAT16)
-            EACH_VECTOR block[u] = load_float16(halves + u * LANES);
+            EACH_VECTOR first[u] = load_float16(halves + u * LANES);
         else
-            EACH_VECTOR block[u] = load_bfloat16(halves + u * LANES);
+            EACH_VECTOR first[u] = load_bfloat16(halves + u * LANES);
         return;
     }
 #endif
-    EACH_VECTOR block[u] = load(s->operands[0] + at + u * LANES);
+    EACH_VECTOR first[u] = load(s->operands[0] + at + u * LANES);
 }
 
-/* A block meets at most two rows. */
-INLINE vec load_stepped(const loop_state *s, size_t u) {
+/* The vectors that a loop takes at once meet at most two rows. */
+INLINE vec load_stepped(const loop_state *s, size_t width, size_t u) {
     const char *current = (const char *)s->operands[s->data_count] + s->row_offset;
-    const char *next = current + (s->rows.left < BLOCK ? s->rows.stride : 0);
+    const char *next = current + (s->rows.left < (ptrdiff_t)(width * LANES) ? s->rows.stride : 0);
     mask in_current = less(lane_indices(u * LANES), splat((real)s->rows.left));
     return choose(in_current, splat(*(const real *)current), splat(*(const real *)next));
 }
 
-INLINE void step_rows(loop_state *s) {
-    bool crossed = s->rows.left <= BLOCK;
+INLINE void step_rows(loop_state *s, ptrdiff_t count) {
+    bool crossed = s->rows.left <= count;
     s->row_offset += crossed ? s->rows.stride : 0;
-    s->rows.left += (crossed ? s->rows.length : 0) - BLOCK;
+    s->rows.left += (crossed ? s->rows.length : 0) - count;
 }
 
-INLINE void load_other_inputs(const loop_state *s, size_t block, size_t u, vec *in, vec *param) {
-    size_t at = block + u * LANES;
+INLINE void load_other_inputs(const loop_state *s, size_t start, size_t width, size_t u, vec *in,
+                              vec *param) {
+    size_t at = start + u * LANES;
     UNROLLED for (int k = 1; k < s->data_count; k++) in[k] = load(s->operands[k] + at);
     UNROLLED for (int k = 0; k < s->param_count; k++) {
         param[k] = s->kind == VARYING_PARAMS  ? load(s->operands[s->data_count + k] + at)
-                   : s->kind == STEPPED_PARAM ? load_stepped(s, u)
+                   : s->kind == STEPPED_PARAM ? load_stepped(s, width, u)
                                               : s->uniform[k];
     }
 }
 
-INLINE void prefetch_data(const loop_state *s, size_t at) {
+INLINE void prefetch_data(const loop_state *s, size_t at, size_t width) {
+    const size_t bytes = width * sizeof(vec) / (ACCURACY == 16 ? 2 : 1);
     UNROLLED for (int k = 0; k < s->data_count; k++) {
-        UNROLLED for (size_t line = 0; line < BLOCK * sizeof(real); line += LINE_BYTES) {
+        UNROLLED for (size_t line = 0; line < bytes; line += LINE_BYTES) {
             size_t offset = at * (s->converts_halves ? s->data_size : sizeof(real));
             prefetch((uintptr_t)s->operands[k] + offset + s->ahead + line);
         }
     }
 }
 
-INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA_MAX_OUTPUTS],
-                          int output_count) {
+INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
+                          vec results[][FA_MAX_OUTPUTS], int output_count) {
 #if PRECISION == 32
     if (s->converts_halves && s->output_dtype != FA_FLOAT32) {
         uint16_t *halves = (uint16_t *)s->outputs[0] + at;
@@ -145,30 +158,44 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
     }
 }
 
+/* A lane whose parameter is 1 gets the unit step in every kind of loop, and so the same bits. */
 #define DEFINE_LOOPS(name, data_count, param_count, output_count, traits)                          \
-    INLINE void name##_loop(const fa_span *span, param_kind kind) {                                \
-        loop_state state;                                                                          \
-        start_loop(&state, span, kind, data_count, param_count, output_count);                     \
-        for (size_t at = 0, count = span->count; at < count; at += BLOCK) {                        \
-            vec first[UNROLL], results[UNROLL][FA_MAX_OUTPUTS];                                    \
-            load_first_data(&state, at, first);                                                    \
-            prefetch_data(&state, at);                                                             \
-            EACH_VECTOR {                                                                          \
-                vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS];                            \
-                load_other_inputs(&state, at, u, in, param);                                       \
-                name##_step(in, param, results[u], kind == UNIT_PARAMS);                           \
-                if ((traits) & IN_PAIRS && HAS_TABLES && u % 2) SCHEDULING_BARRIER;                \
+    INLINE void name##_vectors(loop_state *s, size_t at, size_t width) {                           \
+        vec first[MAX_WIDTH], results[MAX_WIDTH][FA_MAX_OUTPUTS];                                  \
+        load_first_data(s, at, width, first);                                                      \
+        prefetch_data(s, at, width);                                                               \
+        EACH_VECTOR {                                                                              \
+            vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS], at_one[FA_MAX_OUTPUTS];        \
+            load_other_inputs(s, at, width, u, in, param);                                         \
+            name##_step(in, param, results[u],                                                     \
+                        (traits) & HAS_UNIT_LOOP && s->kind == UNIT_PARAMS);                       \
+            if ((traits) & HAS_UNIT_LOOP && s->kind >= STEPPED_PARAM &&                            \
+                any(equal(param[0], splat(1)))) {                                                  \
+                name##_step(in, param, at_one, true);                                              \
+                results[u][0] = choose(equal(param[0], splat(1)), at_one[0], results[u][0]);       \
             }                                                                                      \
-            store_outputs(&state, at, results, output_count);                                      \
-            if (kind == STEPPED_PARAM) step_rows(&state);                                          \
         }                                                                                          \
+        store_outputs(s, at, width, results, output_count);                                        \
+        if (s->kind == STEPPED_PARAM) step_rows(s, (ptrdiff_t)(width * LANES));                    \
+    }                                                                                              \
+    INLINE void name##_loop(const fa_span *span, param_kind kind) {                                \
+        const size_t width = loop_width(traits, kind, param_count), count = span->count;           \
+        loop_state state;                                                                          \
+        start_loop(&state, span, kind, data_count, param_count, output_count, traits);             \
+        size_t at = 0;                                                                             \
+        for (; at + width * LANES <= count; at += width * LANES)                                   \
+            name##_vectors(&state, at, width);                                                     \
+        if (UNROLL % width)                                                                        \
+            NOT_UNROLLED for (; at < count; at += LANES) name##_vectors(&state, at, 1);            \
         if (state.streaming) finish_streaming();                                                   \
     }                                                                                              \
-    static void name##_kernel(const fa_span *span) {                                               \
+    UNUSED static void name##_kernel(const fa_span *span) {                                        \
         param_kind kind = classify_params(span, data_count, param_count, traits);                  \
         if ((traits) & COPIES && span->data_dtype == span->output_dtype && !span->streaming)       \
             memmove(span->operands[1], span->operands[0],                                          \
                     span->count * fa_itemsize(span->data_dtype));                                  \
+        else if ((traits) & COMPACT)                                                               \
+            name##_loop(span, kind);                                                               \
         else if (kind == UNIT_PARAMS)                                                              \
             name##_loop(span, UNIT_PARAMS);                                                        \
         else if (kind == UNIFORM_PARAMS)                                                           \
@@ -187,7 +214,7 @@ INLINE void store_outputs(const loop_state *s, size_t at, vec results[UNROLL][FA
     DEFINE_LOOPS(name, LENGTH_OF(data), LENGTH_OF(params), LENGTH_OF(outputs), traits)
 
 #define KERNEL_ROW(name, activation, method, data, params, outputs, traits, ...)                   \
-    {CONVERTS_HALVES(LENGTH_OF(data), LENGTH_OF(outputs)), ((traits) & KEEPS_TINY) != 0,           \
-     name##_kernel},
+    {CONVERTS_HALVES(LENGTH_OF(data), LENGTH_OF(outputs), traits),                                 \
+     ACCURACY > 16 || (traits) & HAS_HALF_LOOP ? name##_kernel : NULL},
 
 #endif

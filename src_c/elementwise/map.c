@@ -107,7 +107,7 @@ static void choose_access(plan *p) {
 
 static void make_plan(plan *p, const fa_job *job, const fa_operand *guide, const fa_operand *where,
                       size_t total_count) {
-    p->target = fa_get_target(job->dtype)->map;
+    p->target = fa_map_target_for(job);
     p->form = job->form;
     p->kernel = &p->target->kernels[p->form->kernel];
     p->data_count = p->form->data_count;
@@ -305,14 +305,12 @@ static void run_task(void *context, size_t task, void *memory) {
                           smaller(p->tile_length, end - position + p->target->block));
     }
 
-    if (p->kernel->ignores_subnormals) fa_ignore_subnormals(true);
     while (position < end) {
         size_t stop = position < p->head ? p->head : end;
         size_t length = next_span_length(p, w->cursors, stop - position);
         run_span(p, w, task, position, length);
         position += length;
     }
-    if (p->kernel->ignores_subnormals) fa_ignore_subnormals(false);
 }
 
 /* Returns the number of tasks. Each but the last is a whole number of tiles. */

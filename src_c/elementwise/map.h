@@ -2,6 +2,7 @@
 #ifndef FA_MAP_H
 #define FA_MAP_H
 
+#include "../runtime/isa.h"
 #include "../runtime/job.h"
 #include "kernel.h"
 
@@ -11,6 +12,13 @@
 
 extern const fa_form fa_elementwise_forms[];
 extern const int fa_elementwise_form_count;
+
+INLINE const fa_map_target *fa_map_target_for(const fa_job *job) {
+    const fa_target *target = fa_get_target(job->dtype);
+    bool has_own = job->dtype < FA_FLOAT32 && target->halves && !job->form->program &&
+                   target->halves->kernels[job->form->kernel].run;
+    return has_own ? target->halves : target->map;
+}
 
 fa_status fa_map(const fa_job *job);
 /* For outputs with the role FA_SUM. The order of each sum depends on the layout alone. */

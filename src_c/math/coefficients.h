@@ -1,24 +1,194 @@
 /* Written by generate_coefficients.py. Polynomials start with the constant term. */
-#if PRECISION == 32
+#if ACCURACY == 16
 #define NATURAL_RATE ((exp_rate){0x1p+0f, 0x1.715476p+0f, 0x1.62e4p-1f, 0x1.7f7d1cp-20f})
 #define GAUSSIAN_RATE ((exp_rate){-0x1p-1f, -0x1.715476p-1f, -0x1.63p+0f, 0x1.bd0106p-12f})
 #define NEAR_GAUSSIAN_RATE ((exp_rate){-0x1.ffd7e4p-2f, -0x1.713786p-1f, -0x1.63p+0f, 0x0p+0f})
-#define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36dap+3f, 0x1.549446p-16f})
-#define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18c4p-1f, -0x1.75f98ep-18f})
+#define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36cp+3f, -0x1.9d56d8p-9f})
+#define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18cp-1f, -0x1.2ebf32p-15f})
+#define EXP_VANISHES (-0x1.9fe368p+6f)
 #define GELU_TANH_OFFSET_HIGH (0x1.65d2p+4f)
 #define GELU_TANH_OFFSET_LOW (0x1.7b767cp-14f)
 #define HYTANA_OFFSET_HIGH (0x1.ebp-2f)
 #define HYTANA_OFFSET_LOW (-0x1.033d92p-14f)
 #define GELU_MINIMUM (-0x1.80eadp-1f)
 #define GELU_LOWEST (-0x1.5c19dcp-3f)
+#define GELU_CONVEX -0x1.6a09e6p+0f, 0x1.6a09e6p+0f
 #define GELU_TANH_MINIMUM (-0x1.81429ep-1f)
 #define GELU_TANH_LOWEST (-0x1.5c3e52p-3f)
+#define GELU_TANH_CONVEX -0x1.6b2314p+0f, 0x1.6b2314p+0f
 #define HYTANA_MINIMUM (-0x1.22d7a6p+0f)
 #define HYTANA_LOWEST (-0x1.613e34p-2f)
+#define HYTANA_CONVEX -0x1.0914d6p+1f, 0x1.c6bc3ep+0f
 #define SWISH_MINIMUM (-0x1.474972p+0f)
 #define SWISH_LOWEST (-0x1.1d25cep-2f)
+#define SWISH_CONVEX -0x1.331e22p+1f, 0x1.331e22p+1f
 #define MISH_MINIMUM (-0x1.31432cp+0f)
 #define MISH_LOWEST (-0x1.3c4172p-2f)
+#define MISH_CONVEX -0x1.20d0fp+1f, 0x1.7d9612p+0f
+ALIGNED UNUSED static const real EXPM1_SERIES[] = {0x1.00040ep-1f, 0x1.570b5ap-3f, 0x1.53a916p-5f};
+ALIGNED UNUSED static const real SIN_SERIES[] = {-0x1.555544p-3f, 0x1.110d9ap-7f, -0x1.9f37dep-13f,
+                                                 0x1.5ab832p-19f};
+ALIGNED UNUSED static const real TANH_SHRINK_SERIES[] = {
+    0x1.555556p-2f, -0x1.11112ap-3f, 0x1.ba1a6cp-5f, -0x1.65f9fp-6f,
+    0x1.1e8924p-7f, -0x1.ac1dbcp-9f, 0x1.f88bep-11f, -0x1.40cec4p-13f};
+ALIGNED UNUSED static const real CELU_GRADIENT_SERIES[] = {
+    -0x1.fffffep-2f, -0x1.555558p-2f, -0x1.00005cp-3f,  -0x1.111072p-5f,
+    -0x1.c6e642p-8f, -0x1.38303p-10f, -0x1.76b196p-13f, -0x1.7313dp-16f};
+ALIGNED UNUSED static const real PI_PARTS[] = {0x1.921fb6p+1f, -0x1.777a5cp-24f, -0x1.ee59dap-49f};
+ALIGNED UNUSED static const real ERFC_NUMERATOR[] = {-0x1.cf335cp-2f, -0x1.7bed9cp-4f};
+ALIGNED UNUSED static const real ERFC_DENOMINATOR[] = {0x1p+0f, 0x1.03ee52p-1f, 0x1.a56c32p-4f};
+#if TABLE_SIZE == 32
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f};
+ALIGNED UNUSED static const real EXP_POWERS[] = {
+    0x1p+0f,        0x1.059b0ep+0f, 0x1.0b5586p+0f, 0x1.11301ep+0f, 0x1.172b84p+0f, 0x1.1d4874p+0f,
+    0x1.2387a6p+0f, 0x1.29e9ep+0f,  0x1.306fep+0f,  0x1.371a74p+0f, 0x1.3dea64p+0f, 0x1.44e086p+0f,
+    0x1.4bfdaep+0f, 0x1.5342b6p+0f, 0x1.5ab07ep+0f, 0x1.6247ecp+0f, 0x1.6a09e6p+0f, 0x1.71f75ep+0f,
+    0x1.7a1148p+0f, 0x1.82589ap+0f, 0x1.8ace54p+0f, 0x1.93737cp+0f, 0x1.9c4918p+0f, 0x1.a5503cp+0f,
+    0x1.ae89fap+0f, 0x1.b7f77p+0f,  0x1.c199bep+0f, 0x1.cb720ep+0f, 0x1.d5818ep+0f, 0x1.dfc974p+0f,
+    0x1.ea4afap+0f, 0x1.f50766p+0f};
+ALIGNED UNUSED static const real LOG1P_PIECES[] = {
+    -0x1.fff8acp-2f, -0x1.ffbc1cp-2f, -0x1.ff08d8p-2f, -0x1.fdef0cp-2f, -0x1.fc7ed8p-2f,
+    -0x1.fac4cp-2f,  -0x1.f8cb68p-2f, -0x1.f69c02p-2f, -0x1.f43e7ap-2f, -0x1.f1b9b6p-2f,
+    -0x1.ef13b4p-2f, -0x1.ec51acp-2f, -0x1.e97828p-2f, -0x1.e68b26p-2f, -0x1.e38e2p-2f,
+    -0x1.e08422p-2f, -0x1.dd6fd8p-2f, -0x1.da539ap-2f, -0x1.d73178p-2f, -0x1.d40b3cp-2f,
+    -0x1.d0e28p-2f,  -0x1.cdb8a6p-2f, -0x1.ca8ee8p-2f, -0x1.c76658p-2f, -0x1.c43fe6p-2f,
+    -0x1.c11c64p-2f, -0x1.bdfc8ap-2f, -0x1.bae0f8p-2f, -0x1.b7ca3cp-2f, -0x1.b4b8ccp-2f,
+    -0x1.b1ad14p-2f, -0x1.af67d6p-2f, 0x1.4fa1d4p-2f,  0x1.444f54p-2f,  0x1.363d6ap-2f,
+    0x1.28b6c8p-2f,  0x1.1c07ccp-2f,  0x1.1029ecp-2f,  0x1.050e3p-2f,   0x1.f54a6ep-3f,
+    0x1.e1c0a6p-3f,  0x1.cf6468p-3f,  0x1.be1d7ep-3f,  0x1.add602p-3f,  0x1.9e7a1p-3f,
+    0x1.8ff7d4p-3f,  0x1.823f0ap-3f,  0x1.7540f6p-3f,  0x1.68f036p-3f,  0x1.5d4098p-3f,
+    0x1.522704p-3f,  0x1.47994p-3f,   0x1.3d8e1p-3f,   0x1.33fce6p-3f,  0x1.2addf2p-3f,
+    0x1.222a02p-3f,  0x1.19da72p-3f,  0x1.11e926p-3f,  0x1.0a5078p-3f,  0x1.030b2ep-3f,
+    0x1.f828f4p-4f,  0x1.eacfaep-4f,  0x1.de0248p-4f,  0x1.d4c264p-4f};
+ALIGNED UNUSED static const real TANH_PIECES[] = {
+    0x1.207a8p-4f,    0x1.653666p-2f,  0x1.33937p-1f,   0x1.8ccfb4p-1f,  0x1.d1e866p-1f,
+    0x1.f4b9ap-1f,    0x1p+0f,         0x1p+0f,         0x0p+0f,         -0x1.9219e6p-14f,
+    -0x1.418fd2p-10f, -0x1.736918p-8f, -0x1.6efb68p-6f, -0x1.001d7ap-4f, -0x1.6dc444p-4f,
+    -0x1.0cf9dap-4f,  0x1.134ddcp+0f,  0x1.4f2a06p-1f,  0x1.65885ap-2f,  0x1.6279cep-3f,
+    0x1.df6d58p-5f,   0x1.83022cp-7f,  0x0p+0f,         0x0p+0f,         0x1p+0f,
+    0x1.008836p+0f,   0x1.03eb76p+0f,  0x1.0cf164p+0f,  0x1.25620ep+0f,  0x1.4f0e1ap+0f,
+    0x1.6461f6p+0f,   0x1.565c08p+0f,  -0x1.c37712p-2f, -0x1.d3a57ep-3f, -0x1.acb6bp-4f,
+    -0x1.733056p-5f,  -0x1.a4cd5ap-7f, -0x1.170426p-9f, 0x0p+0f,         0x0p+0f,
+    -0x1.6409dp-13f,  -0x1.01bf38p-6f, -0x1.15f3b8p-4f, -0x1.4ad6f6p-3f, -0x1.60208ep-2f,
+    -0x1.2147fap-1f,  -0x1.4d99b4p-1f, -0x1.37ecdep-1f, 0x1.033decp-4f,  0x1.c13056p-6f,
+    0x1.5e923cp-7f,   0x1.078e9cp-8f,  0x1.f182bp-11f,  0x1.0e0d16p-13f, 0x0p+0f,
+    0x0p+0f,          -0x1.51fe4ap-2f, -0x1.285cfcp-2f, -0x1.c31934p-3f, -0x1.1851fep-3f,
+    -0x1.4bfc22p-6f,  0x1.48f702p-4f,  0x1.c3efbp-4f,   0x1.9741d4p-4f};
+#define TANH_ORIGIN (0x1p-1f)
+#define TANH_BITS 4
+#define TANH_CENTRES NULL
+ALIGNED UNUSED static const real GELU_PIECES[] = {
+    -0x1.5073eep-5f,  -0x1.56811p-4f,   -0x1.05adc6p-3f,  -0x1.588502p-3f,  -0x1.bbddb6p-3f,
+    -0x1.10723ep-2f,  -0x1.32b262p-2f,  -0x1.4a410cp-2f,  -0x1.60aa04p-2f,  -0x1.731866p-2f,
+    -0x1.7dcf3p-2f,   -0x1.847fa6p-2f,  0x0p+0f,          -0x1.2cc9bap-10f, -0x1.a992dep-8f,
+    -0x1.1bc4fcp-6f,  -0x1.5e2846p-2f,  -0x1.05b3bp-2f,   -0x1.82446cp-3f,  -0x1.1e0684p-3f,
+    -0x1.795bccp-4f,  -0x1.be4ac6p-5f,  -0x1.17ddb4p-5f,  -0x1.71921p-6f,   -0x1.b4642cp-7f,
+    -0x1.d88d8ep-8f,  -0x1.1b4208p-8f,  -0x1.6f29bap-9f,  -0x1p-1f,         -0x1.f1f33p-2f,
+    -0x1.d0ed9ep-2f,  -0x1.a45204p-2f,  0x1.2b93dcp-3f,   0x1.66926cp-4f,   0x1.b71e56p-5f,
+    0x1.151e6cp-5f,   0x1.2b4dbcp-6f,   0x1.1bf30ap-7f,   0x1.29e716p-8f,   0x1.53ad04p-9f,
+    0x1.51f1eap-10f,  0x1.3910a2p-11f,  0x1.5b0e7ep-12f,  0x1.be5512p-13f,  0x1.9543b6p-2f,
+    0x1.58d622p-2f,   0x1.15b19cp-2f,   0x1.b32698p-3f,   -0x1.96515ep-6f,  -0x1.766dp-7f,
+    -0x1.74204cp-8f,  -0x1.8a9c76p-9f,  -0x1.5719aap-10f, -0x1.012642p-11f, -0x1.bba812p-13f,
+    -0x1.aad454p-14f, -0x1.5371b6p-15f, -0x1.df0bb4p-17f, -0x1.98d0a4p-18f, -0x1.969daap-19f,
+    -0x1.aad0eep-3f,  -0x1.e1e688p-4f,  -0x1.29e0dep-4f,  -0x1.7aae9ep-5f};
+#define GELU_ORIGIN (0x1p+0f)
+#define GELU_BITS 4
+#define GELU_CENTRES NULL
+ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
+    -0x1.124a9p-2f,  -0x1.067ee2p-1f, -0x1.7c9e6p-1f,  -0x1.ee3552p-1f, -0x1.499caep+0f,
+    -0x1.b4849ap+0f, -0x1.0e98a2p+1f, -0x1.42260ap+1f, -0x1.8e4f42p+1f, -0x1.f1e962p+1f,
+    -0x1.29a4a4p+2f, -0x1.59213ep+2f, 0x1p-1f,         0x1.d707dep-3f,  0x1.2f277cp-4f,
+    -0x1.1bd64ap-4f, -0x1.05209p-1f,  -0x1.e505eep-2f, -0x1.ce6048p-2f, -0x1.bfb384p-2f,
+    -0x1.b1ef58p-2f, -0x1.a6a694p-2f, -0x1.9f5406p-2f, -0x1.99c68p-2f,  -0x1.92ccf4p-2f,
+    -0x1.8a040cp-2f, -0x1.80d0d2p-2f, -0x1.76bf46p-2f, -0x1.96cf06p-1f, -0x1.500b4cp-1f,
+    -0x1.314ceep-1f, -0x1.1b5184p-1f, 0x1.827eap-5f,   0x1.c9cd62p-6f,  0x1.1f6f26p-6f,
+    0x1.7fbd22p-7f,  0x1.d5b14p-8f,   0x1.18d3a6p-8f,  0x1.8d908cp-9f,  0x1.42e88cp-9f,
+    0x1.1c04aep-9f,  0x1.1baa26p-9f,  0x1.32a922p-9f,  0x1.52087p-9f,   0x1.a94a6ap-3f,
+    0x1.230dc8p-3f,  0x1.9bd36ep-4f,  0x1.2a191cp-4f};
+#define GELU_SLOPE_ORIGIN (0x1p+0f)
+#define GELU_SLOPE_BITS 4
+ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {
+    0x1.4p+0f, 0x1.cp+0f, 0x1.2p+1f, 0x1.6p+1f, 0x1.cp+1f, 0x1.2p+2f, 0x1.6p+2f, 0x1.ap+2f,
+    0x1p+3f,   0x1.4p+3f, 0x1.8p+3f, 0x1.cp+3f, 0x0p+0f,   0x1.8p-2f, 0x1.4p-1f, 0x1.cp-1f};
+#endif
+#if TABLE_SIZE == 8
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f, 0x1.ff8874p-2f};
+ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0f,        0x1.172b84p+0f, 0x1.306fep+0f,
+                                                 0x1.4bfdaep+0f, 0x1.6a09e6p+0f, 0x1.8ace54p+0f,
+                                                 0x1.ae89fap+0f, 0x1.d5818ep+0f};
+ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {
+    (real_bits)0,       (real_bits)-289342, (real_bits)-509968, (real_bits)-655657,
+    (real_bits)-719629, (real_bits)-694486, (real_bits)-572163, (real_bits)-343865};
+ALIGNED UNUSED static const real LOG1P_SERIES[] = {-0x1.fd7d6cp-2f, 0x1.3b5a0cp-2f, -0x1.4638c4p-3f,
+                                                   0x1.58926p-5f};
+ALIGNED UNUSED static const real TANH_PIECES[] = {
+    -0x1.5c6b1cp-4f, 0x1.b1369ap-2f,  0x1.bc552cp-1f,  0x1p+0f,         0x0p+0f,
+    0x1.244cfep-12f, -0x1.277566p-7f, -0x1.bfcc56p-4f, 0x1.709dc8p+0f,  0x1.399982p-1f,
+    0x1.a60d14p-4f,  0x0p+0f,         0x1p+0f,         0x1.fdbe46p-1f,  0x1.0e669cp+0f,
+    0x1.761d74p+0f,  -0x1.853494p-1f, -0x1.00d58ep-2f, -0x1.f21494p-6f, 0x0p+0f,
+    0x1.7dc0dap-12f, 0x1.d03484p-6f,  -0x1.e9d274p-4f, -0x1.7b6eb4p-1f, 0x1.7f43bp-3f,
+    0x1.7e7b8ep-5f,  0x1.07063ap-8f,  0x0p+0f,         -0x1.5e6046p-2f, -0x1.b5a226p-2f,
+    -0x1.11f4a4p-2f, 0x1.4ae3a6p-3f,  -0x1.2613a4p-6f, -0x1.b2f50ep-9f, -0x1.a2c054p-13f,
+    0x0p+0f,         0x1.f9d8ap-5f,   0x1.542a86p-3f,  0x1.9fac3p-4f,   -0x1.6703fep-7f};
+#define TANH_ORIGIN (0x1p-1f)
+#define TANH_BITS 3
+#define TANH_CENTRES NULL
+ALIGNED UNUSED static const real GELU_PIECES[] = {
+    -0x1.bdf548p-6f, -0x1.88bbc2p-4f, -0x1.855f26p-3f,  -0x1.1aa2cep-2f,  -0x1.54b35ap-2f,
+    -0x1.76305p-2f,  0x0p+0f,         -0x1.79ba36p-9f,  -0x1.8df4c6p-2f,  -0x1.f8b6eep-3f,
+    -0x1.faf226p-4f, -0x1.a652acp-5f, -0x1.3d6b44p-6f,  -0x1.c07ef4p-8f,  -0x1p-1f,
+    -0x1.e989eep-2f, 0x1.a385bep-3f,  0x1.7c5172p-4f,   0x1.08c032p-5f,   0x1.32dc02p-7f,
+    0x1.42c826p-9f,  0x1.5542a2p-11f, 0x1.976f26p-2f,   0x1.52b016p-2f,   -0x1.d4b7e8p-5f,
+    -0x1.1e8b6ap-6f, -0x1.0ac516p-8f, -0x1.a59c72p-11f, -0x1.281934p-13f, -0x1.948022p-16f,
+    -0x1.e5bac6p-3f, -0x1.1a6108p-3f, 0x1.b59a5cp-8f,   0x1.5c9fe6p-10f,  0x1.a91ee6p-13f,
+    0x1.c9c6f4p-16f, 0x1.b1b298p-19f, 0x1.98128ap-22f,  0x1.60a8a2p-4f,   0x1.b2d524p-6f};
+#define GELU_ORIGIN (0x1p+0f)
+#define GELU_BITS 3
+#define GELU_CENTRES NULL
+ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
+    -0x1.92228ep-2f, -0x1.b5e2ep-1f,  -0x1.7f6eap+0f,  -0x1.2875cp+1f,  -0x1.c0627cp+1f,
+    -0x1.418b06p+2f, 0x1p-1f,         0x1.0b0448p-10f, -0x1.f6eb9ep-2f, -0x1.c6d9dp-2f,
+    -0x1.ac1bb8p-2f, -0x1.9c83f8p-2f, -0x1.8e689cp-2f, -0x1.7bcfeep-2f, -0x1.92a70ep-1f,
+    -0x1.261676p-1f, 0x1.365accp-5f,  0x1.df25b6p-7f,  0x1.73d978p-8f,  0x1.662894p-9f,
+    0x1.19859ep-9f,  0x1.41763ep-9f,  0x1.65dbb8p-3f,  0x1.602d64p-4f};
+#define GELU_SLOPE_ORIGIN (0x1p+0f)
+#define GELU_SLOPE_BITS 3
+ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {0x1.8p+0f, 0x1.4p+1f, 0x1p+2f, 0x1.8p+2f,
+                                                         0x1.2p+3f, 0x1.ap+3f, 0x0p+0f, 0x1.8p-1f};
+#endif
+#if TABLE_SIZE == 1
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f, 0x1.000bcp-1f, 0x1.572p-3f,
+                                                 0x1.4f2f52p-5f};
+ALIGNED UNUSED static const real LOG1P_SERIES[] = {-0x1.fd7d6cp-2f, 0x1.3b5a0cp-2f, -0x1.4638c4p-3f,
+                                                   0x1.58926p-5f};
+#endif
+#endif
+#if ACCURACY == 32
+#define NATURAL_RATE ((exp_rate){0x1p+0f, 0x1.715476p+0f, 0x1.62e4p-1f, 0x1.7f7d1cp-20f})
+#define GAUSSIAN_RATE ((exp_rate){-0x1p-1f, -0x1.715476p-1f, -0x1.63p+0f, 0x1.bd0106p-12f})
+#define NEAR_GAUSSIAN_RATE ((exp_rate){-0x1.ffd7e4p-2f, -0x1.713786p-1f, -0x1.63p+0f, 0x0p+0f})
+#define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36cp+3f, -0x1.9d56d8p-9f})
+#define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18cp-1f, -0x1.2ebf32p-15f})
+#define EXP_VANISHES (-0x1.9fe368p+6f)
+#define GELU_TANH_OFFSET_HIGH (0x1.65d2p+4f)
+#define GELU_TANH_OFFSET_LOW (0x1.7b767cp-14f)
+#define HYTANA_OFFSET_HIGH (0x1.ebp-2f)
+#define HYTANA_OFFSET_LOW (-0x1.033d92p-14f)
+#define GELU_MINIMUM (-0x1.80eadp-1f)
+#define GELU_LOWEST (-0x1.5c19dcp-3f)
+#define GELU_CONVEX -0x1.6a09e6p+0f, 0x1.6a09e6p+0f
+#define GELU_TANH_MINIMUM (-0x1.81429ep-1f)
+#define GELU_TANH_LOWEST (-0x1.5c3e52p-3f)
+#define GELU_TANH_CONVEX -0x1.6b2314p+0f, 0x1.6b2314p+0f
+#define HYTANA_MINIMUM (-0x1.22d7a6p+0f)
+#define HYTANA_LOWEST (-0x1.613e34p-2f)
+#define HYTANA_CONVEX -0x1.0914d6p+1f, 0x1.c6bc3ep+0f
+#define SWISH_MINIMUM (-0x1.474972p+0f)
+#define SWISH_LOWEST (-0x1.1d25cep-2f)
+#define SWISH_CONVEX -0x1.331e22p+1f, 0x1.331e22p+1f
+#define MISH_MINIMUM (-0x1.31432cp+0f)
+#define MISH_LOWEST (-0x1.3c4172p-2f)
+#define MISH_CONVEX -0x1.20d0fp+1f, 0x1.7d9612p+0f
 ALIGNED UNUSED static const real EXPM1_SERIES[] = {0x1.fffffep-2f, 0x1.5554aep-3f, 0x1.555724p-5f,
                                                    0x1.1228e8p-7f, 0x1.6b635cp-10f};
 ALIGNED UNUSED static const real SIN_SERIES[] = {-0x1.555544p-3f, 0x1.110d9ap-7f, -0x1.9f37dep-13f,
@@ -34,7 +204,8 @@ ALIGNED UNUSED static const real ERFC_NUMERATOR[] = {
     -0x1.cef754p-2f, -0x1.ec37d6p-3f, -0x1.fb567ep-5f, -0x1.ac2d7p-8f, 0x1.b1c66p-16f};
 ALIGNED UNUSED static const real ERFC_DENOMINATOR[] = {
     0x1p+0f, 0x1.aae3a6p-1f, 0x1.57f9fp-2f, 0x1.23a554p-4f, 0x1.bcc2eap-8f, -0x1.1a41aap-18f};
-#if HAS_TABLES
+#if TABLE_SIZE == 32
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f, 0x1.000088p-1f, 0x1.55558ap-3f};
 ALIGNED UNUSED static const real EXP_POWERS[] = {
     0x1p+0f,        0x1.059b0ep+0f, 0x1.0b5586p+0f, 0x1.11301ep+0f, 0x1.172b84p+0f, 0x1.1d4874p+0f,
     0x1.2387a6p+0f, 0x1.29e9ep+0f,  0x1.306fep+0f,  0x1.371a74p+0f, 0x1.3dea64p+0f, 0x1.44e086p+0f,
@@ -42,7 +213,6 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {
     0x1.7a1148p+0f, 0x1.82589ap+0f, 0x1.8ace54p+0f, 0x1.93737cp+0f, 0x1.9c4918p+0f, 0x1.a5503cp+0f,
     0x1.ae89fap+0f, 0x1.b7f77p+0f,  0x1.c199bep+0f, 0x1.cb720ep+0f, 0x1.d5818ep+0f, 0x1.dfc974p+0f,
     0x1.ea4afap+0f, 0x1.f50766p+0f};
-ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.000088p-1f, 0x1.55558ap-3f};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.fffff6p-2f, -0x1.fffe76p-2f, -0x1.fff42ap-2f, -0x1.ffda9ap-2f, -0x1.ffad52p-2f,
     -0x1.ff696p-2f,  -0x1.ff0ceep-2f, -0x1.fe970cp-2f, -0x1.fe076ap-2f, -0x1.fd5e3p-2f,
@@ -65,127 +235,175 @@ ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.ccba86p-5f, -0x1.b91fe6p-5f, -0x1.a6a5fcp-5f, -0x1.9538p-5f,   -0x1.84c2bcp-5f,
     -0x1.790532p-5f};
 ALIGNED UNUSED static const real TANH_PIECES[] = {
-    0x1.85efacp-1f,   0x1.b2523cp-1f,   0x1.cf6f98p-1f,   0x1.e1fbfap-1f,   0x1.ed9506p-1f,
-    0x1.f4bfd6p-1f,   0x1.f92582p-1f,   0x1.fbd50ap-1f,   0x1.fd77d2p-1f,   0x1.ff112cp-1f,
-    0x1.ffa818p-1f,   0x1.ffdfa8p-1f,   0x1.fff41ap-1f,   0x1.fffbap-1f,    0x1.fffe64p-1f,
-    0x1.ffff68p-1f,   0x1.ffffc8p-1f,   0x1.fffff8p-1f,   0x1.fffffep-1f,   0x1p+0f,
-    0x1p+0f,          0x1p+0f,          0x1p+0f,          0x1p+0f,          0x0p+0f,
-    0x1.fd5992p-4f,   0x1.f597eap-3f,   0x1.6ef53ep-2f,   0x1.d9353ep-2f,   0x1.1bf47ep-1f,
-    0x1.45323ep-1f,   0x1.68665p-1f,    0x1.ae0d7p-2f,    0x1.1f24f8p-2f,   0x1.7215c8p-3f,
-    0x1.d22b62p-4f,   0x1.216274p-4f,   0x1.64145p-5f,    0x1.b3b398p-6f,   0x1.09a46ap-6f,
-    0x1.433f4ep-7f,   0x1.dd44b6p-9f,   0x1.5f3658p-10f,  0x1.02321cp-11f,  0x1.7b4cecp-13f,
-    0x1.142004p-14f,  0x1.95bebep-16f,  0x1.3bdb2ep-17f,  0x1.cdf9eep-19f,  0x1.80e08ap-21f,
-    0x1.59a10cp-21f,  -0x1.3eb5ccp-24f, -0x1.590fd4p-27f, -0x1.7597a2p-30f, -0x1.947b56p-33f,
-    -0x1.b5ecdep-36f, 0x1p+0f,          0x1.f81534p-1f,   0x1.e149bp-1f,    0x1.be3fb2p-1f,
-    0x1.92a91ap-1f,   0x1.62853p-1f,    0x1.3173e8p-1f,   0x1.02508p-1f,    -0x1.47839ap-2f,
-    -0x1.e72962p-3f,  -0x1.4ef1a2p-3f,  -0x1.b6bd1p-4f,   -0x1.16f28cp-4f,  -0x1.5c90c6p-5f,
-    -0x1.ae2bcap-6f,  -0x1.0733f2p-6f,  -0x1.411852p-7f,  -0x1.dcbb3cp-9f,  -0x1.5badbap-10f,
-    -0x1.f8d9b6p-12f, -0x1.6bbe28p-13f, -0x1.d4e88ep-15f, -0x1.527396p-16f, -0x1.bb0b48p-17f,
-    -0x1.09cd6ep-18f, -0x1.04a6acp-19f, -0x1.be3bcap-19f, 0x1.e6f44p-22f,   0x1.079bbap-24f,
-    0x1.1d676ep-27f,  0x1.35007ap-30f,  0x1.4e8d06p-33f,  0x1.44d58cp-22f,  -0x1.f58c3cp-4f,
-    -0x1.d78aeap-3f,  -0x1.3fd142p-2f,  -0x1.7416c4p-2f,  -0x1.8961b8p-2f,  -0x1.841702p-2f,
-    -0x1.6bd1bep-2f,  0x1.a8e07p-4f,    0x1.bc4882p-4f,   0x1.6735e6p-4f,   0x1.00cca4p-4f,
-    0x1.586364p-5f,   0x1.c196acp-6f,   0x1.19a00ep-6f,   0x1.54195ap-7f,   0x1.a16808p-8f,
-    0x1.3cb862p-9f,   0x1.b097ep-11f,   0x1.1dec6ap-12f,  0x1.5d83bcp-14f,  -0x1.72c514p-18f,
-    -0x1.006f4p-18f,  0x1.a3e51p-16f,   0x1.e45b38p-19f,  0x1.f0e0f2p-19f,  0x1.f74a08p-18f,
-    -0x1.19e1d4p-20f, -0x1.313058p-23f, -0x1.4a6c2ap-26f, -0x1.65be18p-29f, -0x1.835254p-32f,
-    -0x1.555b0cp-2f,  -0x1.40314ap-2f,  -0x1.06e0c8p-2f,  -0x1.6e8f1cp-3f,  -0x1.86df42p-4f,
-    -0x1.f08556p-7f,  0x1.619bb6p-5f,   0x1.5b4288p-4f,   0x1.9e699ap-6f,   -0x1.dab706p-7f,
-    -0x1.99c994p-6f,  -0x1.744e84p-6f,  -0x1.1fdba2p-6f,  -0x1.bf919ep-7f,  -0x1.1b82d8p-7f,
-    -0x1.1f0906p-8f,  -0x1.73d1d2p-9f,  -0x1.2f1f72p-10f, -0x1.33582ep-12f, -0x1.7d81eap-15f,
-    0x1.228996p-16f,  0x1.4a4606p-14f,  0x1.11060ap-15f,  -0x1.5709a2p-15f, -0x1.3d72e2p-19f,
-    -0x1.da4a48p-19f, -0x1.f5c2bcp-18f, 0x1.1ab5a8p-20f,  0x1.3215bp-23f,   0x1.4b6478p-26f,
-    0x1.66caecp-29f,  0x1.847564p-32f,  0x1.e80ee6p-12f,  0x1.42d808p-4f,   0x1.1dbf8ap-3f,
-    0x1.6204c6p-3f,   0x1.67b2b2p-3f,   0x1.de0b76p-4f,   0x1.6b75d2p-4f,   0x1.2adc8cp-5f,
-    -0x1.194944p-5f,  -0x1.576938p-7f,  -0x1.303428p-15f, 0x1.9c1cdep-9f,   0x1.1079c6p-8f,
-    0x1.6ed4a8p-8f,   0x1.c1da9p-9f,    0x1.4ac1ecp-11f,  0x1.6b9806p-11f,  0x1.597ba8p-12f,
-    0x1.91ff0cp-16f,  -0x1.339e06p-15f, -0x1.410c44p-15f, -0x1.17d47ep-14f, -0x1.c772eap-16f,
-    0x1.dd81dp-16f,   0x1.825a3cp-21f,  0x1.53d634p-20f,  0x1.6c9258p-19f,  -0x1.9b9676p-22f,
-    -0x1.bd9e6ap-25f, -0x1.e276a8p-28f, -0x1.052d62p-30f, -0x1.1ac5a8p-33f, 0x1.0a46a2p-3f,
-    0x1.ba7f8p-4f,    0x1.d4b88cp-5f,   -0x1.462068p-7f,  -0x1.1ba5f4p-4f,  0x1.65539ep-9f,
-    -0x1.00221p-5f,   0x1.fb49p-7f};
+    0x1.cf6f98p-1f,   0x1.e1fbfap-1f,   0x1.ed9506p-1f,   0x1.f4bfd6p-1f,   0x1.f92582p-1f,
+    0x1.fbd50ap-1f,   0x1.fd77d2p-1f,   0x1.fe767ap-1f,   0x1.ff45f6p-1f,   0x1.ffbb88p-1f,
+    0x1.ffe6cep-1f,   0x1.fff6bcp-1f,   0x1.fffc98p-1f,   0x1.fffebep-1f,   0x1.ffff8ap-1f,
+    0x1.ffffd4p-1f,   0x1.fffff6p-1f,   0x1p+0f,          0x0p+0f,          0x1.7ee102p-4f,
+    0x1.3d6bc8p-3f,   0x1.b8fd04p-3f,   0x1.18a39ap-2f,   0x1.52c2c6p-2f,   0x1.a5729ep-2f,
+    0x1.05087p-1f,    0x1.3157ep-1f,    0x1.5789p-1f,     0x1.77d838p-1f,   0x1.92bfb4p-1f,
+    0x1.a8dbccp-1f,   0x1.bad50ap-1f,   0x1.72166ep-3f,   0x1.d22c56p-4f,   0x1.21626p-4f,
+    0x1.640fe8p-5f,   0x1.b3aef8p-6f,   0x1.09a70ap-6f,   0x1.43498ap-7f,   0x1.88ee6cp-8f,
+    0x1.73bf78p-9f,   0x1.11c304p-10f,  0x1.92fa62p-12f,  0x1.2887d6p-13f,  0x1.b45e9ap-15f,
+    0x1.41116ap-16f,  0x1.d875ccp-18f,  0x1.5b9e16p-19f,  0x1.3578bcp-21f,  0x0p+0f,
+    0x1p+0f,          0x1.fb86b6p-1f,   0x1.f3b35ep-1f,   0x1.e842cap-1f,   0x1.d98b36p-1f,
+    0x1.c7f724p-1f,   0x1.a945bap-1f,   0x1.7aeaeep-1f,   0x1.49e6cap-1f,   0x1.197fd8p-1f,
+    0x1.d834e4p-2f,   0x1.86616ep-2f,   0x1.3ee738p-2f,   0x1.01fbacp-2f,   -0x1.4efe28p-3f,
+    -0x1.b6dc9ap-4f,  -0x1.16fabap-4f,  -0x1.5c3134p-5f,  -0x1.adce7ap-6f,  -0x1.0787fcp-6f,
+    -0x1.41ec4ap-7f,  -0x1.881258p-8f,  -0x1.730bd2p-9f,  -0x1.11bc4ap-10f, -0x1.919572p-12f,
+    -0x1.2b682cp-13f, -0x1.c2b1bcp-15f, -0x1.25015ap-16f, -0x1.e9bba4p-18f, -0x1.a27ba2p-20f,
+    -0x1.d0c0bcp-22f, 0x0p+0f,          0x1.97cf1cp-18f,  -0x1.7b83fap-4f,  -0x1.35d08cp-3f,
+    -0x1.a48922p-3f,  -0x1.039104p-2f,  -0x1.2db96ap-2f,  -0x1.5e0b6ap-2f,  -0x1.826474p-2f,
+    -0x1.897dep-2f,   -0x1.79c868p-2f,  -0x1.5a9b12p-2f,  -0x1.331924p-2f,  -0x1.08a24cp-2f,
+    -0x1.be3e96p-3f,  0x1.677a8ap-4f,   0x1.020556p-4f,   0x1.59b8dap-5f,   0x1.bd130ep-6f,
+    0x1.17c96p-6f,    0x1.5acf72p-7f,   0x1.aa3c4ap-8f,   0x1.049488p-8f,   0x1.f542a6p-10f,
+    0x1.7232a2p-11f,  0x1.10c0dap-12f,  0x1.9190f6p-14f,  0x1.2782c8p-15f,  0x1.b2e132p-17f,
+    0x1.3ff98ep-18f,  0x1.d6da56p-20f,  0x1.b841bp-22f,   0x0p+0f,          -0x1.55ee5cp-2f,
+    -0x1.4951d4p-2f,  -0x1.34fcd6p-2f,  -0x1.182598p-2f,  -0x1.e8f426p-3f,  -0x1.985726p-3f,
+    -0x1.16edep-3f,   -0x1.bed2f4p-5f,  0x1.cd443p-7f,    0x1.05e854p-4f,   0x1.832378p-4f,
+    0x1.bcebc6p-4f,   0x1.c4a5eap-4f,   0x1.abb02cp-4f,   -0x1.936696p-6f,  -0x1.7d6b6cp-6f,
+    -0x1.2474eap-6f,  -0x1.9e11bp-7f,   -0x1.0d10fcp-7f,  -0x1.46df94p-8f,  -0x1.71a19ap-9f,
+    -0x1.c13a52p-10f, -0x1.faf63ap-11f, -0x1.6b3404p-12f, -0x1.3214b8p-13f, -0x1.f9b88cp-16f,
+    0x1.1ed51ep-18f,  -0x1.d3cfd6p-16f, 0x1.e9d28ep-21f,  -0x1.d83638p-17f, -0x1.647faep-21f,
+    0x0p+0f,          0x1.06a592p-6f,   0x1.d5a0eap-5f,   0x1.ac4752p-4f,   0x1.ff2678p-4f,
+    0x1.3cf93p-3f,    0x1.8ea0aep-3f,   0x1.55e11p-3f,    0x1.44618ap-3f,   0x1.ebb31p-4f,
+    0x1.5f5d8ap-4f,   0x1.36133p-5f,    0x1.268ba6p-6f,   -0x1.0ab6a6p-8f,  -0x1.3f21ap-6f};
+#define TANH_ORIGIN (0x1.4p-1f)
+#define TANH_BITS 5
+ALIGNED UNUSED static const real TANH_CENTRES[] = {
+    0x1.8p+0f,  0x1.cp+0f,  0x1p+1f,    0x1.2p+1f,  0x1.4p+1f,  0x1.6p+1f,  0x1.8p+1f,  0x1.ap+1f,
+    0x1.dp+1f,  0x1.08p+2f, 0x1.28p+2f, 0x1.48p+2f, 0x1.68p+2f, 0x1.88p+2f, 0x1.a8p+2f, 0x1.c8p+2f,
+    0x1.f8p+2f, 0x1.1cp+3f, 0x0p+0f,    0x1.8p-4f,  0x1.4p-3f,  0x1.cp-3f,  0x1.2p-2f,  0x1.6p-2f,
+    0x1.cp-2f,  0x1.2p-1f,  0x1.6p-1f,  0x1.ap-1f,  0x1.ep-1f,  0x1.1p+0f,  0x1.3p+0f,  0x1.5p+0f};
 ALIGNED UNUSED static const real GELU_PIECES[] = {
-    0x1.0bd0bp-1f,    0x1.274d78p-1f,   0x1.3bf866p-1f,   0x1.4bc796p-1f,   0x1.580ffp-1f,
-    0x1.61bd6cp-1f,   0x1.69765cp-1f,   0x1.6fb1f2p-1f,   0x1.74c6f2p-1f,   0x1.7c6d6p-1f,
-    0x1.81c2a8p-1f,   0x1.8590a6p-1f,   0x1.8852bap-1f,   0x1.8a572ap-1f,   0x1.8bd152p-1f,
-    0x1.8ce3dep-1f,   0x1.8da6d6p-1f,   0x1.8e7d8p-1f,    0x1.8ead6ep-1f,   0x1.8e67c2p-1f,
-    0x1.8dc992p-1f,   0x1.8ce504p-1f,   0x1.8bc5e8p-1f,   0x1.8a7446p-1f,   0x0p+0f,
-    0x1.d0aee2p-4f,   0x1.a7f6fep-3f,   0x1.2387aap-2f,   0x1.65fefap-2f,   0x1.9ddf04p-2f,
-    0x1.cd1e0cp-2f,   0x1.f54a46p-2f,   0x1.fc605ap-3f,   0x1.7aedbap-3f,   0x1.1f91b4p-3f,
-    0x1.bba3d6p-4f,   0x1.5b47b4p-4f,   0x1.13809ep-4f,   0x1.ba62bep-5f,   0x1.67010cp-5f,
-    0x1.26230ep-5f,   0x1.94cfb4p-6f,   0x1.1dfeb2p-6f,   0x1.9c05bcp-7f,   0x1.2c6dd8p-7f,
-    0x1.b865bp-8f,    0x1.4198e8p-8f,   0x1.cedb6p-9f,    0x1.42a9p-9f,     0x1.e2bfb8p-11f,
-    -0x1.0f770ep-13f, -0x1.d6a262p-11f, -0x1.876de8p-10f, -0x1.037d1cp-9f,  -0x1.3988a4p-9f,
-    -0x1.68ee22p-9f,  0x1p+0f,          0x1.a4e09cp-1f,   0x1.5c5394p-1f,   0x1.22290ap-1f,
-    0x1.e66ea2p-2f,   0x1.9a2b3cp-2f,   0x1.5bd52ep-2f,   0x1.2893ap-2f,    -0x1.34867p-3f,
-    -0x1.af2304p-4f,  -0x1.33908p-4f,   -0x1.bf034cp-5f,  -0x1.4a2e6ep-5f,  -0x1.f0bc02p-6f,
-    -0x1.7b4976p-6f,  -0x1.251ec8p-6f,  -0x1.c9f888p-7f,  -0x1.233f46p-7f,  -0x1.80b7ap-8f,
-    -0x1.089ca2p-8f,  -0x1.7627e2p-9f,  -0x1.123694p-9f,  -0x1.9a5ecep-10f, -0x1.3bf16ap-10f,
-    -0x1.f1ef2cp-11f, -0x1.462f2ap-11f, -0x1.d0924ap-12f, -0x1.5e9a8ap-12f, -0x1.1989f8p-12f,
-    -0x1.cc8438p-13f, -0x1.8d71eep-13f, -0x1.5fef12p-13f, -0x1.988436p-1f,  -0x1.4429bp-1f,
-    -0x1.03083p-1f,   -0x1.a0b3c4p-2f,  -0x1.516eaep-2f,  -0x1.131126p-2f,  -0x1.c3096ep-3f,
-    -0x1.73f8a2p-3f,  0x1.2f1a66p-4f,   0x1.8bc37ep-5f,   0x1.0b4ee8p-5f,   0x1.6f538ap-6f,
-    0x1.f6b6ap-7f,    0x1.713f5p-7f,    0x1.15617ap-7f,   0x1.95da74p-8f,   0x1.1f8ceep-8f,
-    0x1.54d92ep-9f,   0x1.8dd81cp-10f,  0x1.026274p-10f,  0x1.39a5fep-11f,  0x1.c297aap-12f,
-    0x1.21bba8p-12f,  0x1.a3996cp-13f,  0x1.358f0ap-13f,  0x1.342fe4p-14f,  0x1.882e0ap-15f,
-    0x1.d7bf16p-16f,  0x1.795412p-16f,  0x1.9a8e32p-18f,  0x1.671d3cp-19f,  -0x1.3cc5d4p-21f,
-    0x1.ffc6a8p-2f,   0x1.8a3074p-2f,   0x1.3167bp-2f,    0x1.d9248ap-3f,   0x1.72efaap-3f,
-    0x1.2827fcp-3f,   0x1.d65ee8p-4f,   0x1.780c3ap-4f,   -0x1.fe0bap-6f,   -0x1.1f58ap-6f,
-    -0x1.7988bep-7f,  -0x1.ebabe6p-8f,  -0x1.d56b9ap-9f,  -0x1.ec3e76p-9f,  -0x1.f86708p-9f,
-    -0x1.5b7e8p-9f,   -0x1.2852cp-10f,  -0x1.84f6fp-11f,  -0x1.4f0668p-12f, -0x1.09f48p-12f,
-    -0x1.33d6fap-14f, -0x1.b19304p-14f, -0x1.fb5f26p-16f, -0x1.027084p-15f, -0x1.aa23a2p-16f,
-    -0x1.76bfc4p-18f, -0x1.c16aecp-18f, -0x1.b43b58p-19f, -0x1.aa07p-18f,   0x1.411bep-18f,
-    0x1.4d2824p-18f,  0x1.9b958cp-18f,  -0x1.0e9be4p-2f,  -0x1.9cc302p-3f,  -0x1.36abd4p-3f,
-    -0x1.a06bc6p-4f,  -0x1.31c308p-4f,  -0x1.18b6aap-4f,  -0x1.a4ddfep-5f,  -0x1.40467p-5f,
-    0x1.3e6438p-7f,   0x1.870d66p-9f,   0x1.1f3baep-9f,   0x1.546ebep-10f,  -0x1.49e1f8p-10f,
-    0x1.103298p-10f,  0x1.4a4f06p-9f,   0x1.b8b2d8p-10f,  0x1.5c37aap-13f,  0x1.81c48cp-13f,
-    0x1.fe3b06p-16f,  0x1.10c73ep-14f,  -0x1.4d4872p-16f, 0x1.e38734p-16f,  -0x1.136c04p-17f,
-    0x1.2ac56ap-19f,  0x1.ddf558p-19f,  -0x1.c3074cp-21f, 0x1.dbd716p-21f,  0x1.423674p-22f,
-    0x1.deab8p-20f,   -0x1.151908p-19f, -0x1.0e1d4ep-19f, -0x1.3d9654p-19f, 0x1.c1a83ep-4f,
-    0x1.762cbp-4f,    0x1.10bae8p-4f,   0x1.456376p-7f,   -0x1.15785ep-9f,  0x1.efb66ap-6f,
-    0x1.276076p-6f,   0x1.67586p-7f};
+    -0x1.274d78p-2f,  -0x1.4bc796p-2f,  -0x1.61bd6cp-2f,  -0x1.6fb1f2p-2f,  -0x1.7c6d6p-2f,
+    -0x1.8590a6p-2f,  -0x1.8a572ap-2f,  -0x1.8ce3dep-2f,  -0x1.8e7d8p-2f,   -0x1.8e67c2p-2f,
+    -0x1.8ce504p-2f,  -0x1.8a7446p-2f,  0x0p+0f,          -0x1.2387aap-3f,  -0x1.9ddf04p-3f,
+    -0x1.f54a46p-3f,  -0x1.7aeeeep-4f,  -0x1.bba4a6p-5f,  -0x1.138088p-5f,  -0x1.66fed6p-6f,
+    -0x1.94cc3ep-7f,  -0x1.9c025cp-8f,  -0x1.b861dap-9f,  -0x1.cedc68p-10f, -0x1.e2f78ep-12f,
+    0x1.d6a30ep-12f,  0x1.036d96p-10f,  0x1.68dcd4p-10f,  -0x1p-1f,         -0x1.222942p-2f,
+    -0x1.9a2b28p-3f,  -0x1.2893aap-3f,  0x1.af5e2p-5f,    0x1.bf2b3ep-6f,   0x1.f0b402p-7f,
+    0x1.24b4c6p-7f,   0x1.22edacp-8f,   0x1.084c76p-9f,   0x1.11db1ep-10f,  0x1.3c0a98p-11f,
+    0x1.477fd4p-12f,  0x1.5e9358p-13f,  0x1.d2568ap-14f,  0x1.666c04p-14f,  0x1.988446p-2f,
+    0x1.a0c93ap-3f,   0x1.130d56p-3f,   0x1.73fca8p-4f,   -0x1.8fed3p-6f,   -0x1.7223aap-7f,
+    -0x1.70d046p-8f,  -0x1.87cac4p-9f,  -0x1.4fbf7ap-10f, -0x1.fa6d32p-12f, -0x1.b69bbep-13f,
+    -0x1.a71a08p-14f, -0x1.4b107ep-15f, -0x1.d72b18p-17f, -0x1.9421f2p-18f, -0x1.9350f2p-19f,
+    -0x1.ffd202p-3f,  -0x1.dc1abep-4f,  -0x1.27ac88p-4f,  -0x1.78a186p-5f,  0x1.428c02p-7f,
+    0x1.0da606p-8f,   0x1.e9d30cp-10f,  0x1.e732e6p-11f,  0x1.65f0e6p-12f,  0x1.cd63bep-14f,
+    0x1.5bc55ep-15f,  0x1.1f71dap-16f,  0x1.708dc8p-18f,  0x1.b7c376p-20f,  0x1.a55b4ep-22f,
+    0x1.eca39ap-26f,  0x1.0fcb1ap-3f,   0x1.cf767p-5f,    0x1.12a552p-5f,   0x1.4a4a5p-6f,
+    -0x1.e1108ap-9f,  -0x1.6c718cp-10f, -0x1.2c3e56p-11f, -0x1.092dacp-12f, -0x1.6495ep-14f,
+    -0x1.86919ap-16f, -0x1.fb2722p-18f, -0x1.7965b4p-19f, -0x1.ab7044p-21f, -0x1.94eb78p-23f,
+    -0x1.e48ceap-25f, -0x1.57c0c8p-26f, -0x1.f1b3dcp-5f,  -0x1.97770ep-6f,  -0x1.c9cfccp-7f,
+    -0x1.052a7ap-7f,  0x1.cb07fap-10f,  0x1.3cde2cp-11f,  0x1.2611dcp-13f,  -0x1.7c357cp-13f,
+    0x1.c1b044p-17f,  0x1.bba08cp-20f,  -0x1.8a1b94p-22f, 0x1.5f6a54p-21f,  0x1.a9af22p-23f,
+    0x1.4767cp-26f,   0x1.dc7d08p-24f,  0x1.00a7f6p-23f,  0x1.4822bep-6f,   0x1.630dd6p-6f,
+    0x1.67c6eap-9f,   0x1.03951ap-8f};
+#define GELU_ORIGIN (0x1p+0f)
+#define GELU_BITS 4
+ALIGNED UNUSED static const real GELU_CENTRES[] = {
+    0x1.4p+0f, 0x1.cp+0f, 0x1.2p+1f, 0x1.6p+1f, 0x1.cp+1f, 0x1.2p+2f, 0x1.6p+2f, 0x1.ap+2f,
+    0x1p+3f,   0x1.4p+3f, 0x1.8p+3f, 0x1.cp+3f, 0x0p+0f,   0x1.8p-2f, 0x1.4p-1f, 0x1.cp-1f};
 ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
-    -0x1.194746p-3f,  -0x1.12482ep-2f,  -0x1.91eae4p-2f,  -0x1.067d9ap-1f,  -0x1.42405ap-1f,
-    -0x1.7c9de4p-1f,  -0x1.b5dd92p-1f,  -0x1.ee351ap-1f,  -0x1.12e6b8p+0f,  -0x1.499c08p+0f,
-    -0x1.7f686ep+0f,  -0x1.b48462p+0f,  -0x1.e9148ap+0f,  -0x1.0e9898p+1f,  -0x1.287554p+1f,
-    -0x1.422606p+1f,  -0x1.5bae66p+1f,  -0x1.8e4f3p+1f,   -0x1.c06218p+1f,  -0x1.f1e964p+1f,
-    -0x1.117164p+2f,  -0x1.29a4a8p+2f,  -0x1.418b32p+2f,  -0x1.59214p+2f,   0x1p-1f,
-    0x1.9d9e6p-2f,    0x1.41d62ap-2f,   0x1.d70836p-3f,   0x1.337dap-3f,    0x1.2f281p-4f,
-    0x1.0cdf1cp-10f,  -0x1.1bd5ecp-4f,  -0x1.12865ap-1f,  -0x1.04b73p-1f,   -0x1.f498e8p-2f,
-    -0x1.e4971ep-2f,  -0x1.d8138ep-2f,  -0x1.ce22d6p-2f,  -0x1.c61fp-2f,    -0x1.bf900cp-2f,
-    -0x1.ba1f8ap-2f,  -0x1.b1a9fap-2f,  -0x1.ab65aep-2f,  -0x1.a689a2p-2f,  -0x1.a298e4p-2f,
-    -0x1.9f45fp-2f,   -0x1.9c5fa2p-2f,  -0x1.99bfbcp-2f,  -0x1.97518ap-2f,  -0x1.92c74ap-2f,
-    -0x1.8e694ap-2f,  -0x1.8a07acp-2f,  -0x1.85878p-2f,   -0x1.80d728p-2f,  -0x1.7bef4ep-2f,
-    -0x1.76c772p-2f,  -0x1.988444p-1f,  -0x1.7b7b0cp-1f,  -0x1.6387aap-1f,  -0x1.4fa3bp-1f,
-    -0x1.3f03ap-1f,   -0x1.31081ep-1f,  -0x1.2533d4p-1f,  -0x1.1b2308p-1f,  0x1.fdf818p-5f,
-    0x1.7d4166p-5f,   0x1.225f84p-5f,   0x1.c273acp-6f,   0x1.62f3a2p-6f,   0x1.1c27f4p-6f,
-    0x1.ce7c6p-7f,    0x1.7d2e3cp-7f,   0x1.3df602p-7f,   0x1.cc38dcp-8f,   0x1.5d261p-8f,
-    0x1.162856p-8f,   0x1.cb1d68p-9f,   0x1.87eeaep-9f,   0x1.5fe34ap-9f,   0x1.3ef916p-9f,
-    0x1.2d3964p-9f,   0x1.19d514p-9f,   0x1.161c3p-9f,    0x1.1ad95ap-9f,   0x1.25582p-9f,
-    0x1.313a6p-9f,    0x1.41e0fap-9f,   0x1.51df86p-9f,   0x1.ffc636p-3f,   0x1.a4b9ap-3f,
-    0x1.5c596ep-3f,   0x1.22460cp-3f,   0x1.e6c984p-4f,   0x1.9a987ap-4f,   0x1.5c7256p-4f,
-    0x1.294f92p-4f,   -0x1.940a62p-6f,  -0x1.1b8856p-6f,  -0x1.9289f8p-7f,  -0x1.252294p-7f,
-    -0x1.ac3a76p-8f,  -0x1.3ebb6p-8f,   -0x1.f1f424p-9f,  -0x1.812416p-9f,  -0x1.22841cp-9f,
-    -0x1.673ep-10f,   -0x1.c6aafcp-11f, -0x1.3f101cp-11f, -0x1.9505f2p-12f, -0x1.add05cp-13f,
-    -0x1.97c51cp-13f, -0x1.10ce98p-14f, -0x1.1b894ep-14f, -0x1.35d44ep-16f, 0x1.01f8b2p-17f,
-    0x1.b28f22p-16f,  0x1.0b843cp-15f,  0x1.b31c28p-15f,  0x1.5098dcp-15f,  0x1.79a4cp-15f,
-    -0x1.0e75fp-3f,   -0x1.ac9454p-4f,  -0x1.58054p-4f,   -0x1.14f86cp-4f,  -0x1.c0151cp-5f,
-    -0x1.6b8594p-5f,  -0x1.2a995cp-5f,  -0x1.eb4382p-6f,  0x1.ecff1ep-8f,   0x1.5076b4p-8f,
-    0x1.be04bap-9f,   0x1.3c84c2p-9f,   0x1.a07fdap-10f,  0x1.1c49fp-10f,   0x1.009414p-10f,
-    0x1.8de874p-11f,  0x1.ceb548p-12f,  0x1.0581b4p-12f,  0x1.241c9ap-13f,  0x1.fac77ep-14f,
-    0x1.f638e4p-15f,  -0x1.56e664p-17f, 0x1.6b87ccp-15f,  -0x1.d6b0ap-16f,  0x1.42770ep-17f,
-    0x1.3a13fep-18f,  0x1.654f9p-19f,   0x1.f936cap-23f,  0x1.0c673cp-20f,  -0x1.87b9cap-18f,
-    0x1.4ef9fep-21f,  -0x1.df2b5ep-21f, 0x1.c14754p-5f,   0x1.55f154p-5f,   0x1.147d56p-5f,
-    0x1.b3cf02p-6f,   0x1.541794p-6f,   0x1.028174p-6f,   0x1.a4a45p-7f,    0x1.4992c2p-7f};
-#else
-ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.fffff8p-2f, 0x1.55548ep-3f, 0x1.555b9ap-5f,
-                                                 0x1.123bfp-7f, 0x1.684fe4p-10f};
+    -0x1.12482ep-2f,  -0x1.067d9ap-1f,  -0x1.7c9de4p-1f,  -0x1.ee351ap-1f,  -0x1.499c08p+0f,
+    -0x1.b48462p+0f,  -0x1.0e9898p+1f,  -0x1.422606p+1f,  -0x1.8e4f3p+1f,   -0x1.f1e964p+1f,
+    -0x1.29a4a8p+2f,  -0x1.59214p+2f,   0x1p-1f,          0x1.d70836p-3f,   0x1.2f281p-4f,
+    -0x1.1bd5ecp-4f,  -0x1.04b72ap-1f,  -0x1.e49718p-2f,  -0x1.ce2314p-2f,  -0x1.bf8fd8p-2f,
+    -0x1.b1aa0cp-2f,  -0x1.a6894cp-2f,  -0x1.9f46c4p-2f,  -0x1.99c07ep-2f,  -0x1.92c7ap-2f,
+    -0x1.8a07f6p-2f,  -0x1.80d7fcp-2f,  -0x1.76c796p-2f,  -0x1.98844cp-1f,  -0x1.4fa39ep-1f,
+    -0x1.31082ep-1f,  -0x1.1b2312p-1f,  0x1.7d4d72p-5f,   0x1.c27e0ap-6f,   0x1.1c6c04p-6f,
+    0x1.7cd13cp-7f,   0x1.cc808ep-8f,   0x1.158fc8p-8f,   0x1.8b2bb4p-9f,   0x1.41ed52p-9f,
+    0x1.1a85c4p-9f,   0x1.1b6b0ep-9f,   0x1.32d778p-9f,   0x1.522664p-9f,   0x1.ffd1a4p-3f,
+    0x1.224172p-3f,   0x1.9aabbp-4f,    0x1.295cfp-4f,    -0x1.1e1ea8p-6f,  -0x1.27594p-7f,
+    -0x1.45a5c8p-8f,  -0x1.7ba986p-9f,  -0x1.6e8fc8p-10f, -0x1.3670ap-11f,  -0x1.189d22p-12f,
+    -0x1.fc988p-14f,  -0x1.b5f78p-16f,  0x1.53c4b6p-16f,  0x1.33301p-15f,   0x1.6341dcp-15f,
+    -0x1.0fa6bap-3f,  -0x1.157274p-4f,  -0x1.6de85ep-5f,  -0x1.ee920cp-6f,  0x1.93e672p-8f,
+    0x1.752c3cp-9f,   0x1.6fa5a4p-10f,  0x1.90089p-11f,   0x1.54ae3cp-12f,  0x1.04fedap-13f,
+    0x1.87dbd2p-15f,  0x1.4bfb9p-16f,   0x1.40607cp-17f,  0x1.965302p-19f,  0x1.e6e97ep-22f,
+    0x1.1dd522p-22f,  0x1.f16186p-5f,   0x1.ded08ap-6f,   0x1.27afacp-6f,   0x1.786954p-7f,
+    -0x1.07ca28p-9f,  -0x1.b4976p-11f,  -0x1.98282ep-12f, -0x1.6a3b24p-13f, -0x1.241c14p-14f,
+    -0x1.5b7c02p-16f, -0x1.6ab4fcp-17f, -0x1.61af8ep-18f, -0x1.4ad4cp-20f,  -0x1.a6838cp-22f,
+    -0x1.d7dfe6p-23f, -0x1.2bfcbap-24f, -0x1.4716a4p-6f,  -0x1.7160e4p-7f,  -0x1.c9f07p-8f,
+    -0x1.f70724p-9f};
+#define GELU_SLOPE_ORIGIN (0x1p+0f)
+#define GELU_SLOPE_BITS 4
+ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {
+    0x1.4p+0f, 0x1.cp+0f, 0x1.2p+1f, 0x1.6p+1f, 0x1.cp+1f, 0x1.2p+2f, 0x1.6p+2f, 0x1.ap+2f,
+    0x1p+3f,   0x1.4p+3f, 0x1.8p+3f, 0x1.cp+3f, 0x0p+0f,   0x1.8p-2f, 0x1.4p-1f, 0x1.cp-1f};
+#endif
+#if TABLE_SIZE == 8
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f, 0x1p-1f, 0x1.555c86p-3f, 0x1.5558ap-5f};
+ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0f,        0x1.172b84p+0f, 0x1.306fep+0f,
+                                                 0x1.4bfdaep+0f, 0x1.6a09e6p+0f, 0x1.8ace54p+0f,
+                                                 0x1.ae89fap+0f, 0x1.d5818ep+0f};
+ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {
+    (real_bits)0,       (real_bits)-289342, (real_bits)-509968, (real_bits)-655657,
+    (real_bits)-719629, (real_bits)-694486, (real_bits)-572163, (real_bits)-343865};
+ALIGNED UNUSED static const real LOG1P_SERIES[] = {
+    -0x1.ffffccp-2f, 0x1.554d22p-2f,  -0x1.ff160ap-3f, 0x1.9305f6p-3f, -0x1.39818cp-3f,
+    0x1.b23326p-4f,  -0x1.d1f56ap-5f, 0x1.443a38p-6f,  -0x1.a6f30ap-9f};
+ALIGNED UNUSED static const real TANH_PIECES[] = {
+    0x1.e1fbf8p-1f,   0x1.fbd50ap-1f,   0x1.ffcaacp-1f,   0x1.ffff06p-1f,   0x1p+0f,
+    0x0p+0f,          0x1.d9353ep-2f,   0x1.85efacp-1f,   0x1.d22caep-4f,   0x1.09a7a8p-6f,
+    0x1.aa8536p-11f,  0x1.f42a6ap-17f,  0x1.3a882ap-25f,  0x1p+0f,          0x1.92a948p-1f,
+    0x1.ae0dc2p-2f,   -0x1.b6d43ep-4f,  -0x1.077f52p-6f,  -0x1.aa95eep-11f, -0x1.f539bcp-17f,
+    -0x1.4617cap-24f, -0x1.45def6p-25f, -0x1.74276ep-2f,  -0x1.478786p-2f,  0x1.01b7fep-4f,
+    0x1.5996b6p-7f,   0x1.1c2412p-11f,  0x1.4d9fe6p-17f,  0x1.b9e6f2p-26f,  -0x1.555496p-2f,
+    -0x1.81deeap-4f,  0x1.a85b3p-4f,    -0x1.8282fep-6f,  -0x1.4e1294p-8f,  -0x1.189422p-12f,
+    -0x1.46aacap-18f, 0x1.381cf2p-27f,  -0x1.284028p-14f, 0x1.514062p-3f,   0x1.c7e42cp-6f,
+    0x1.e784aap-9f,   0x1.f33d3ap-10f,  0x1.c05c6p-14f,   0x1.082c82p-19f,  0x1.117cfap-28f,
+    0x1.12ae4p-3f,    -0x1.ba84dp-6f,   -0x1.7aef14p-5f,  0x1.3cfa5cp-9f,   -0x1.21052ep-11f,
+    -0x1.549aecp-15f, -0x1.a4e328p-21f, -0x1.760f1cp-28f, -0x1.154172p-8f,  -0x1.97451p-5f,
+    0x1.1c07ap-6f,    -0x1.0cbd32p-9f,  0x1.a5db1cp-14f,  0x1.7a188ap-17f,  0x1.cbe92p-23f,
+    0x1.a3c5eap-31f,  -0x1.6c7d86p-5f,  0x1.a29146p-6f,   0x1.23cc2ap-9f};
+#define TANH_ORIGIN (0x1.8p-1f)
+#define TANH_BITS 3
+ALIGNED UNUSED static const real TANH_CENTRES[] = {0x1.cp+0f,  0x1.6p+1f, 0x1.1p+2f, 0x1.9p+2f,
+                                                   0x1.28p+3f, 0x0p+0f,   0x1p-1f,   0x1p+0f};
+ALIGNED UNUSED static const real GELU_PIECES[] = {
+    -0x1.3bf866p-2f,  -0x1.69765cp-2f,  -0x1.81c2a8p-2f,  -0x1.8bd152p-2f,  -0x1.8ead6ep-2f,
+    -0x1.8bc5e8p-2f,  0x0p+0f,          -0x1.cd1e0cp-3f,  -0x1.1f924ap-4f,  -0x1.ba5f68p-6f,
+    -0x1.1e0086p-7f,  -0x1.419c5cp-9f,  0x1.0fa1p-14f,    0x1.3979cp-10f,   -0x1p-1f,
+    -0x1.5bd52ep-3f,  0x1.33acbap-5f,   0x1.7ab21ep-7f,   0x1.8111eap-9f,   0x1.9afe1ap-11f,
+    0x1.d0244p-13f,   0x1.92c09cp-14f,  0x1.98843ep-2f,   0x1.c30a06p-4f,   -0x1.0d6414p-6f,
+    -0x1.0acfd2p-8f,  -0x1.9469c4p-11f, -0x1.2d03f8p-13f, -0x1.80a944p-16f, -0x1.1882aep-18f,
+    -0x1.ffd1a2p-3f,  -0x1.d681fep-5f,  0x1.9e81bep-8f,   0x1.51fd72p-10f,  0x1.889b7p-13f,
+    0x1.b56304p-16f,  0x1.8b37a4p-19f,  0x1.795e56p-22f,  0x1.0fe80ep-3f,   0x1.a8740cp-6f,
+    -0x1.218068p-9f,  -0x1.87afacp-12f, -0x1.64399cp-15f, -0x1.2cf6a4p-18f, -0x1.8661fap-22f,
+    -0x1.16d776p-25f, -0x1.f826a4p-5f,  -0x1.5668eap-7f,  0x1.880b38p-11f,  0x1.9ec48ap-14f,
+    0x1.4d97b8p-17f,  0x1.ab5a54p-21f,  0x1.9b033cp-25f,  0x1.37cbc4p-28f,  0x1.842472p-6f,
+    0x1.011fdap-8f,   -0x1.d83674p-13f, -0x1.d0d756p-16f, -0x1.129c2p-19f,  -0x1.08565cp-23f,
+    -0x1.822636p-28f, -0x1.1b3068p-32f, -0x1.729f88p-8f,  -0x1.8a47b8p-10f};
+#define GELU_ORIGIN (0x1p+0f)
+#define GELU_BITS 3
+ALIGNED UNUSED static const real GELU_CENTRES[] = {0x1.8p+0f, 0x1.4p+1f, 0x1p+2f, 0x1.8p+2f,
+                                                   0x1.2p+3f, 0x1.ap+3f, 0x0p+0f, 0x1.8p-1f};
+ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
+    -0x1.91eae4p-2f,  -0x1.b5dd92p-1f,  -0x1.7f686ep+0f,  -0x1.287554p+1f,  -0x1.c06218p+1f,
+    -0x1.418b32p+2f,  0x1p-1f,          0x1.0cdf2p-10f,   -0x1.f4991p-2f,   -0x1.c61ed4p-2f,
+    -0x1.ab65f6p-2f,  -0x1.9c5f7p-2f,   -0x1.8e698p-2f,   -0x1.7bef4cp-2f,  -0x1.988448p-1f,
+    -0x1.2533d8p-1f,  0x1.227c4ap-5f,   0x1.ce332cp-7f,   0x1.5db668p-8f,   0x1.5f2e3ep-9f,
+    0x1.1682eep-9f,   0x1.41dcaep-9f,   0x1.ffd162p-3f,   0x1.5c79f6p-4f,   -0x1.97433p-7f,
+    -0x1.ee13d2p-9f,  -0x1.d66504p-11f, -0x1.7d322ap-13f, 0x1.b64544p-19f,  0x1.5157c4p-15f,
+    -0x1.0fc602p-3f,  -0x1.2bec3ap-5f,  0x1.0cf51cp-8f,   0x1.0b6698p-10f,  0x1.922362p-13f,
+    0x1.2eed96p-15f,  0x1.6b6edep-18f,  0x1.7aa76ep-21f,  0x1.f80998p-5f,   0x1.d651dap-7f,
+    -0x1.57827ap-10f, -0x1.142d2cp-12f, -0x1.4f149ap-15f, -0x1.69d0cap-18f, -0x1.58e718p-21f,
+    -0x1.5eb92ep-24f, -0x1.83c628p-6f,  -0x1.5716dp-8f,   0x1.99a80ap-12f,  0x1.e379a6p-15f,
+    0x1.0acc06p-17f,  0x1.21bb12p-21f,  0x1.3ed7e8p-24f,  0x1.525a6ep-28f,  0x1.71ba1ap-8f,
+    0x1.cf9938p-10f};
+#define GELU_SLOPE_ORIGIN (0x1p+0f)
+#define GELU_SLOPE_BITS 3
+ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {0x1.8p+0f, 0x1.4p+1f, 0x1p+2f, 0x1.8p+2f,
+                                                         0x1.2p+3f, 0x1.ap+3f, 0x0p+0f, 0x1.8p-1f};
+#endif
+#if TABLE_SIZE == 1
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f,        0x1.fffff8p-2f, 0x1.55548ep-3f,
+                                                 0x1.555b9ap-5f, 0x1.123bfp-7f,  0x1.684fe4p-10f};
 ALIGNED UNUSED static const real LOG1P_SERIES[] = {
     -0x1.ffffccp-2f, 0x1.554d22p-2f,  -0x1.ff160ap-3f, 0x1.9305f6p-3f, -0x1.39818cp-3f,
     0x1.b23326p-4f,  -0x1.d1f56ap-5f, 0x1.443a38p-6f,  -0x1.a6f30ap-9f};
 #endif
 #endif
-#if PRECISION == 64
+#if ACCURACY == 64
 #define NATURAL_RATE                                                                               \
     ((exp_rate){0x1p+0, 0x1.71547652b82fep+0, 0x1.62e42fefa4p-1, -0x1.8432a1b0e2634p-43})
 #define GAUSSIAN_RATE                                                                              \
@@ -193,25 +411,31 @@ ALIGNED UNUSED static const real LOG1P_SERIES[] = {
 #define NEAR_GAUSSIAN_RATE                                                                         \
     ((exp_rate){-0x1.ffd7e31010c2ap-2, -0x1.713786d9c7c09p-1, -0x1.63p+0, 0x0p+0})
 #define GELU_TANH_RATE                                                                             \
-    ((exp_rate){-0x1.2444f2a4d8b4bp-4, -0x1.a5a7cf7572a98p-4, -0x1.36d9d56d77p+3,                  \
-                -0x1.4921390cf500dp-39})
+    ((exp_rate){-0x1.2444f2a4d8b4bp-4, -0x1.a5a7cf7572a98p-4, -0x1.36d9d56d7p+3,                   \
+                -0x1.d4921390cf501p-35})
 #define HYTANA_RATE                                                                                \
-    ((exp_rate){-0x1.4395810624dd3p+0, -0x1.d2d54197a9531p+0, -0x1.18c4bafcc7p-1,                  \
-                -0x1.e2836b41a83ddp-45})
+    ((exp_rate){-0x1.4395810624dd3p+0, -0x1.d2d54197a9531p+0, -0x1.18c4bafccp-1,                   \
+                -0x1.c78a0dad06a0fp-39})
+#define EXP_VANISHES (-0x1.74910d52d3051p+9)
 #define GELU_TANH_OFFSET_HIGH (0x1.65d25edd9ed8p+4)
 #define GELU_TANH_OFFSET_LOW (0x1.fd4f2671c239cp-48)
 #define HYTANA_OFFSET_HIGH (0x1.eaefcc26e2p-2)
 #define HYTANA_OFFSET_LOW (0x1.abbf309b8b578p-43)
 #define GELU_MINIMUM (-0x1.80ead197f00b3p-1)
 #define GELU_LOWEST (-0x1.5c19dd4b1a3fbp-3)
+#define GELU_CONVEX -0x1.6a09e667f3bccp+0, 0x1.6a09e667f3bccp+0
 #define GELU_TANH_MINIMUM (-0x1.81429f9e97e4cp-1)
 #define GELU_TANH_LOWEST (-0x1.5c3e533586d19p-3)
+#define GELU_TANH_CONVEX -0x1.6b23142700629p+0, 0x1.6b23142700629p+0
 #define HYTANA_MINIMUM (-0x1.22d7a7240e17cp+0)
 #define HYTANA_LOWEST (-0x1.613e34ddfe0adp-2)
+#define HYTANA_CONVEX -0x1.0914d69bea94dp+1, 0x1.c6bc3f7f49b07p+0
 #define SWISH_MINIMUM (-0x1.474973c84120bp+0)
 #define SWISH_LOWEST (-0x1.1d25cf210482dp-2)
+#define SWISH_CONVEX -0x1.331e23ad9de11p+1, 0x1.331e23ad9de11p+1
 #define MISH_MINIMUM (-0x1.31432c0d12d84p+0)
 #define MISH_LOWEST (-0x1.3c417299f9f84p-2)
+#define MISH_CONVEX -0x1.20d0f116eb001p+1, 0x1.7d9612a44004p+0
 ALIGNED UNUSED static const real EXPM1_SERIES[] = {0x1p-1,
                                                    0x1.5555555555559p-3,
                                                    0x1.555555555554cp-5,
@@ -263,7 +487,13 @@ ALIGNED UNUSED static const real ERFC_DENOMINATOR[] = {0x1p+0,
                                                        0x1.160fc8c2ade94p-14,
                                                        0x1.43809cdbb4d72p-19,
                                                        0x1.78dccbb0b3149p-53};
-#if HAS_TABLES
+#if TABLE_SIZE == 16
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0,
+                                                 0x1.fffffffffff7dp-2,
+                                                 0x1.555555548ad48p-3,
+                                                 0x1.5555555bbcfe1p-5,
+                                                 0x1.11123d896d4eap-7,
+                                                 0x1.6c12e2a236072p-10};
 ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0,
                                                  0x1.0b5586cf9890fp+0,
                                                  0x1.172b83c7d517bp+0,
@@ -296,9 +526,6 @@ ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {0x0p+0,
                                                        0x1.36eae30af0cb3p-56,
                                                        0x1.4a385a63d07a7p-56,
                                                        -0x1.ff7128fd391fp-55};
-ALIGNED UNUSED static const real EXP_SERIES[] = {0x1.fffffffffff7dp-2, 0x1.555555548ad48p-3,
-                                                 0x1.5555555bbcfe1p-5, 0x1.11123d896d4eap-7,
-                                                 0x1.6c12e2a236072p-10};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.ffffffffffffep-2, -0x1.ffffffffb8e49p-2, -0x1.ffffffc16d785p-2, -0x1.fffffba419123p-2,
     -0x1.ffffe21c909f6p-2, -0x1.ffff84878fad5p-2, -0x1.fffe8ae730456p-2, -0x1.fffc6f13ade77p-2,
@@ -332,11 +559,51 @@ ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     0x1.4a877fe267ae4p-6,  0x1.c83339c75849ep-7,  0x1.406e7d90b8b63p-7,  0x1.c96ca56d436acp-8,
     0x1.4b506ba045582p-8,  0x1.e66f00ad005c5p-9,  0x1.6986b7aa1510ap-9,  0x1.0fc54ee3bf767p-9,
     0x1.9ced22c3f47e5p-10, 0x1.3cc80c542cddep-10, 0x1.ea7d1238a342ap-11, 0x1.97076a415666ep-11};
-#else
-ALIGNED UNUSED static const real EXP_SERIES[] = {
-    0x1.000000000000cp-1,  0x1.5555555555515p-3,  0x1.555555554fe4p-5,   0x1.111111112119bp-7,
-    0x1.6c16c185f760fp-10, 0x1.a01a014dbc99ep-13, 0x1.a01995e460d9dp-16, 0x1.71ded720eda62p-19,
-    0x1.28b0d4566b2bbp-22, 0x1.adfa45d221166p-26};
+#endif
+#if TABLE_SIZE == 8
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0,
+                                                 0x1.0000000000116p-1,
+                                                 0x1.55555555552b8p-3,
+                                                 0x1.55555547c8f8bp-5,
+                                                 0x1.1111111d6d7e8p-7,
+                                                 0x1.6c1cca297a06ep-10,
+                                                 0x1.a0190179f37e4p-13};
+ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0,
+                                                 0x1.172b83c7d517bp+0,
+                                                 0x1.306fe0a31b715p+0,
+                                                 0x1.4bfdad5362a27p+0,
+                                                 0x1.6a09e667f3bcdp+0,
+                                                 0x1.8ace5422aa0dbp+0,
+                                                 0x1.ae89f995ad3adp+0,
+                                                 0x1.d5818dcfba487p+0};
+ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {(real_bits)0,
+                                                             (real_bits)-155339362315909,
+                                                             (real_bits)-273786814220523,
+                                                             (real_bits)-352003352548825,
+                                                             (real_bits)-386347768529971,
+                                                             (real_bits)-372849295843109,
+                                                             (real_bits)-307177783110739,
+                                                             (real_bits)-184611166772089};
+ALIGNED UNUSED static const real LOG1P_SERIES[] = {
+    -0x1.fffffffffffebp-2, 0x1.5555555554579p-2, -0x1.ffffffff77371p-3,  0x1.99999986976dep-3,
+    -0x1.555553ba6d193p-3, 0x1.249231fad42edp-3, -0x1.fffe25c67e104p-4,  0x1.c70e6a45ca1c2p-4,
+    -0x1.99488e357df12p-4, 0x1.72efb03a572d9p-4, -0x1.503869109a197p-4,  0x1.2c50827ba42a8p-4,
+    -0x1.01c9e3090ae97p-4, 0x1.9ac714d3777d2p-5, -0x1.23a4a894fe66dp-5,  0x1.61637a6910771p-6,
+    -0x1.5d041aa7510e6p-7, 0x1.0a604160caf5ep-8, -0x1.24379020adca2p-10, 0x1.979960993c394p-13,
+    -0x1.0e637d492286ap-16};
+#endif
+#if TABLE_SIZE == 1
+ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0,
+                                                 0x1.000000000000cp-1,
+                                                 0x1.5555555555515p-3,
+                                                 0x1.555555554fe4p-5,
+                                                 0x1.111111112119bp-7,
+                                                 0x1.6c16c185f760fp-10,
+                                                 0x1.a01a014dbc99ep-13,
+                                                 0x1.a01995e460d9dp-16,
+                                                 0x1.71ded720eda62p-19,
+                                                 0x1.28b0d4566b2bbp-22,
+                                                 0x1.adfa45d221166p-26};
 ALIGNED UNUSED static const real LOG1P_SERIES[] = {
     -0x1.fffffffffffebp-2, 0x1.5555555554579p-2, -0x1.ffffffff77371p-3,  0x1.99999986976dep-3,
     -0x1.555553ba6d193p-3, 0x1.249231fad42edp-3, -0x1.fffe25c67e104p-4,  0x1.c70e6a45ca1c2p-4,

@@ -1,25 +1,22 @@
-/* e^x = 2^n e^r, with n a multiple of 1/TABLE_SIZE where tables fit in registers, else whole.
- * About 1 ULP. */
+/* e^x = 2^n e^r, with n a multiple of 1/TABLE_SIZE. About 1 ULP.
+ *
+ * An operation that underflows stalls Intel cores for some 150 cycles, so a result of 0 never
+ * comes from one. There are two ways round it. Formulas whose other factors are moderate work on
+ * lifted numbers (see lifted.h). The rest hold the power of two back, and apply it last. */
 #ifndef FA_EXP_H
 #define FA_EXP_H
 
+#include "lifted.h"
 #include "polynomial.h"
 
-/* Without an instruction for it, applying 2^n costs more the further n may go. Inside all of
- * their bounds the three ranges give the same bits. */
-typedef enum {
-    EXP_NARROW, /* for e^x itself */
-    EXP_DEEP,   /* for its product with a factor of moderate size, and x below 40 */
-    EXP_WIDE,   /* for its product with anything */
-} exp_range;
+#define LN2 0.69314718055994531
 
-/* e^x = leading * (1 + excess) * 2^exponent. With the power of two held back, a product with e^x
- * is right even where e^x alone would underflow. */
+/* e^x = 2^n (1 + excess). The compiler drops the fields that a formula leaves unused. */
 typedef struct {
-    vec leading;
-    vec excess;
-    vec exponent; /* in the form that exp_scale needs */
-    exp_range range;
+    int lift;    /* exp_normal gives 2^lift times too much */
+    vec shifted; /* n + exp_shift(lift), which has n in its low bits */
+    vec n, excess;
+    vec growth; /* 1 + excess */
 } exp_parts;
 
 /* For e^(rate * x): x grows by step_high + step_low with each doubling. */
@@ -27,137 +24,198 @@ typedef struct {
     real rate, inverse_step, step_high, step_low;
 } exp_rate;
 
-/* Arguments have to lie between their range's floor, where the result is 0, and its ceiling,
- * where it is infinite. */
-#define EXP_CEILING BY_PRECISION(176, 1418)
-#if HAS_TABLES
-#define EXP_FLOOR BY_PRECISION(-200, -1500)
-#define EXP_DEEP_FLOOR EXP_FLOOR
-#define EXP_NARROW_FLOOR EXP_FLOOR
-#define EXP_NARROW_CEILING EXP_CEILING
-#else
-#define EXP_FLOOR (-EXP_CEILING)
-#define EXP_DEEP_FLOOR BY_PRECISION(-132.5, -1064)
-#define EXP_NARROW_FLOOR BY_PRECISION(-88, -709)
-#define EXP_NARROW_CEILING BY_PRECISION(89, 710)
-#endif
-
 #define BIASED_SHIFT (ROUNDING_SHIFT + EXPONENT_BIAS)
 
-#if HAS_TABLES
-/* (e^(rate * r) - 1) / r. The excess is so small that the rate can go into the coefficients. */
-INLINE vec exp_excess(vec r, double rate) {
-    real scaled[COUNT_OF(EXP_SERIES) + 1] = {(real)rate};
-    double power = rate;
-    UNROLLED for (int k = 1; k < COUNT_OF(scaled); k++) {
+INLINE vec exp_shift(int lift) {
+    return splat(ROUNDING_SHIFT / TABLE_SIZE + (HAS_SCALING ? 0 : EXPONENT_BIAS + lift));
+}
+
+/* From the remainder r = x - n * step. */
+INLINE exp_parts exp_assemble(int lift, vec shifted, vec n, vec r, double rate) {
+#if TABLE_SIZE > 1
+    /* The excess is so small that the rate can go into the coefficients. */
+    real scaled[COUNT_OF(EXP_SERIES)];
+    double power = 1;
+    UNROLLED for (int k = 0; k < COUNT_OF(scaled); k++) {
         power *= rate;
-        scaled[k] = (real)(EXP_SERIES[k - 1] * power);
+        scaled[k] = (real)(EXP_SERIES[k] * power);
     }
-    return POLYNOMIAL(scaled, r);
-}
-INLINE vec exp_shift(UNUSED exp_range range) { return splat(ROUNDING_SHIFT / TABLE_SIZE); }
-INLINE exp_parts exp_assemble(exp_range range, vec shifted, vec n, vec r, double rate) {
-#if PRECISION == 32
-    vec excess = mul(r, exp_excess(r, rate));
-#else
+    vec slope = POLYNOMIAL(scaled, r);
+#if HAS_SCALING && PRECISION == 64
     /* No sweep can cover float64, so its margin comes from undoing the table's rounding. */
-    vec excess = mul_add(r, exp_excess(r, rate), lookup(EXP_POWER_ERRORS, shifted));
-#endif
-    return (exp_parts){lookup(EXP_POWERS, shifted), excess, n, range};
-}
-INLINE vec exp_mantissa(exp_parts e) { return mul_add(e.leading, e.excess, e.leading); }
-INLINE vec times_mantissa(vec factor, exp_parts e) { return mul(factor, exp_mantissa(e)); }
-INLINE vec exp_scale(vec x, exp_parts e) { return times_power_of_two(x, e.exponent); }
-INLINE vec exp_scale_add(vec x, exp_parts e, vec addend) { return add(exp_scale(x, e), addend); }
+    vec excess = mul_add(r, slope, lookup(EXP_POWER_ERRORS, shifted));
+    return (exp_parts){lift, shifted, n, excess, add(excess, splat(1))};
 #else
-/* The deep range applies 2^(n + EXP_LIFT) and then takes the lift back. */
-#define EXP_LIFT BY_PRECISION(64, 512)
-#define EXP_UNLIFT BY_PRECISION(0x1p-64, 0x1p-512)
-
-/* Leaves n and the range's bias in the low bits, ready to be shifted into an exponent field. */
-INLINE vec exp_shift(exp_range range) {
-    return splat(BIASED_SHIFT + (range == EXP_WIDE   ? EXPONENT_BIAS
-                                 : range == EXP_DEEP ? EXP_LIFT
-                                                     : 0));
-}
-INLINE exp_parts exp_assemble(exp_range range, vec shifted, UNUSED vec n, vec r, double rate) {
-    r = mul(r, splat(rate));
-    return (exp_parts){splat(1), mul_add(square(r), POLYNOMIAL(EXP_SERIES, r), r), shifted, range};
-}
-INLINE vec exp_mantissa(exp_parts e) { return add(e.leading, e.excess); }
-INLINE vec times_mantissa(vec factor, exp_parts e) { return mul_add(factor, e.excess, factor); }
-
-/* Applies all of 2^n to x but one factor, which it leaves in `last`. */
-INLINE vec exp_scale_partly(vec x, exp_parts e, vec *last) {
-    vec power = shift_left(e.exponent, MANTISSA_BITS);
-    vec half = shift_left(shift_right(e.exponent, 1), MANTISSA_BITS);
-    *last = e.range == EXP_WIDE   ? bits_sub(power, half)
-            : e.range == EXP_DEEP ? splat(EXP_UNLIFT)
-                                  : power;
-    return e.range == EXP_NARROW ? x : mul(x, e.range == EXP_WIDE ? half : power);
-}
-INLINE vec exp_scale(vec x, exp_parts e) {
-    vec last, partial = exp_scale_partly(x, e, &last);
-    return mul(partial, last);
-}
-INLINE vec exp_scale_add(vec x, exp_parts e, vec addend) {
-    vec last, partial = exp_scale_partly(x, e, &last);
-    return mul_add(partial, last, addend);
-}
+    return (exp_parts){lift, shifted, n, mul(r, slope), mul_add(r, slope, splat(1))};
 #endif
+#else
+    r = mul(r, splat(rate));
+    vec excess = mul_add(square(r), polynomial(EXP_SERIES + 1, COUNT_OF(EXP_SERIES) - 1, r), r);
+    return (exp_parts){lift, shifted, n, excess, add(excess, splat(1))};
+#endif
+}
 
 /* e^(sign * x), for a sign of 1 or -1 that costs nothing. */
-INLINE exp_parts exp_split_signed(exp_range range, int sign, vec x) {
-    vec shifted = mul_add(x, splat(sign * NATURAL_RATE.inverse_step), exp_shift(range));
-    vec n = sub(shifted, exp_shift(range));
-    vec r = sub_product(x, n, splat(sign * NATURAL_RATE.step_high));
-    return exp_assemble(range, shifted, n, sub_product(r, n, splat(sign * NATURAL_RATE.step_low)),
-                        sign);
+INLINE exp_parts exp_split_signed(int lift, int sign, vec x) {
+    vec shifted = mul_add(x, splat(sign * NATURAL_RATE.inverse_step), exp_shift(lift));
+    vec n = sub(shifted, exp_shift(lift));
+    vec r = ACCURACY == 16 ? sub_product(x, n, splat(sign * LN2))
+                           : sub_product(sub_product(x, n, splat(sign * NATURAL_RATE.step_high)), n,
+                                         splat(sign * NATURAL_RATE.step_low));
+    return exp_assemble(lift, shifted, n, r, sign);
 }
-INLINE exp_parts exp_split_in(exp_range range, vec x) { return exp_split_signed(range, 1, x); }
-INLINE exp_parts exp_split(vec x) { return exp_split_in(EXP_WIDE, x); }
+INLINE exp_parts exp_split(int lift, vec x) { return exp_split_signed(lift, 1, x); }
 
-/* e^(rate * (high + low)) in the deep range. Rounding the argument would cost as many ULP as it
- * is large. */
-INLINE exp_parts exp_split_sum(exp_rate rate, vec high, vec low) {
-    vec shifted = mul_add(high, splat(rate.inverse_step), exp_shift(EXP_DEEP));
-    vec n = sub(shifted, exp_shift(EXP_DEEP));
+/* e^(rate * (high + low)). Rounding the argument would cost as many ULP as it is large. */
+INLINE exp_parts exp_split_sum(int lift, exp_rate rate, vec high, vec low) {
+    vec shifted = mul_add(high, splat(rate.inverse_step), exp_shift(lift));
+    vec n = sub(shifted, exp_shift(lift));
     vec r =
         add(sub_product(high, n, splat(rate.step_high)), sub_product(low, n, splat(rate.step_low)));
-    return exp_assemble(EXP_DEEP, shifted, n, r, rate.rate);
+    return exp_assemble(lift, shifted, n, r, rate.rate);
 }
 
-/* e^(rate * a^2) likewise: the square enters the reduction unrounded. */
-INLINE exp_parts exp_split_square(exp_rate rate, vec a) {
-    vec shifted = mul_add(square(a), splat(rate.inverse_step), exp_shift(EXP_DEEP));
-    vec n = sub(shifted, exp_shift(EXP_DEEP));
-    vec r = fused_mul_add(a, a, mul(n, splat(-rate.step_high)));
-    if (rate.step_low != 0) r = sub_product(r, n, splat(rate.step_low));
-    return exp_assemble(EXP_DEEP, shifted, n, r, rate.rate);
+/* e^(rate * a * (b + *b_low)) likewise: the product enters the reduction unrounded. The half types
+ * can afford to round it. */
+INLINE exp_parts exp_split_product(int lift, exp_rate rate, vec a, vec b, const vec *b_low) {
+    vec product = mul(a, b), shifted = mul_add(product, splat(rate.inverse_step), exp_shift(lift));
+    vec n = sub(shifted, exp_shift(lift));
+    vec r = sub_product(product, n, splat(rate.step_high + rate.step_low));
+    if (ACCURACY > 16) {
+        r = fused_mul_add(a, b, mul(n, splat(-rate.step_high)));
+        if (rate.step_low != 0) r = sub_product(r, n, splat(rate.step_low));
+        if (b_low) r = mul_add(a, *b_low, r);
+    }
+    return exp_assemble(lift, shifted, n, r, rate.rate);
 }
 
-INLINE vec exp_floor(exp_range range) {
-    return splat(range == EXP_WIDE   ? EXP_FLOOR
-                 : range == EXP_DEEP ? EXP_DEEP_FLOOR
-                                     : EXP_NARROW_FLOOR);
+/* 2^(n + lift), which has to be normal, or 2^(EXPONENT_BIAS + 1) for infinity. */
+INLINE vec exp_power(exp_parts e) {
+#if HAS_SCALING
+    return times_power_of_two(lookup_times(EXP_POWERS, ldexp(1, e.lift), e.shifted), e.n);
+#elif TABLE_SIZE > 1
+    return bits_add(shift_left(e.shifted, MANTISSA_BITS - TABLE_BITS),
+                    lookup((const real *)EXP_POWER_OFFSETS, e.shifted));
+#else
+    return shift_left(e.shifted, MANTISSA_BITS);
+#endif
 }
 
-/* e^-|x|, the form in which no formula overflows. */
-INLINE exp_parts exp_decay(exp_range range, vec x) {
-    return exp_split_in(range, at_least(minus_magnitude(x), exp_floor(range)));
+/* 2^lift e^x, where that is a normal number. */
+INLINE vec exp_normal(exp_parts e) {
+    vec power = exp_power(e);
+    return ACCURACY == 16 ? mul(power, e.growth) : mul_add(power, e.excess, power);
 }
+
+/* 2^lift (1 + e^x). Infinite from x = exp_overflow(lift) on, and x must not go further. */
+INLINE vec one_plus_exp(exp_parts e) {
+    return mul_add(exp_power(e), e.growth, splat(ldexp(1, e.lift)));
+}
+INLINE double exp_overflow(int lift) { return (EXPONENT_BIAS + 1 - lift) * LN2; }
+
+/* The same with a rounding less, where it cannot overflow. */
+INLINE vec one_plus_finite_exp(exp_parts e) {
+    vec power = exp_power(e);
+    return ACCURACY == 16 ? one_plus_exp(e)
+                          : add(mul_add(power, e.excess, splat(ldexp(1, e.lift))), power);
+}
+
+/* Here e^x is 0 even times 2^30, and still normal when lifted. */
+#define LIFTED_FLOOR BY_PRECISION(-125, -1000)
+
+/* e^x lifted, for x up to 40. */
+INLINE vec lifted_exp(vec x) {
+    return exp_normal(exp_split(LIFT, at_least(x, splat(LIFTED_FLOOR))));
+}
+
+/* Beyond these, the product of e^x with any number is 0 or infinite. */
+#define EXP_FLOOR BY_PRECISION(-250, -2100)
+#define EXP_CEILING (-EXP_FLOOR)
 
 INLINE exp_parts exp_split_any(vec x) {
-    return exp_split(clamp(x, splat(EXP_FLOOR), splat(EXP_CEILING)));
+    return exp_split(0, clamp_magnitude(x, splat(EXP_CEILING)));
+}
+/* e^-|x|, the form in which no formula overflows. */
+INLINE exp_parts exp_decay(vec x) {
+    return exp_split(0, at_least(minus_magnitude(x), splat(EXP_FLOOR)));
 }
 
+/* e^x over 2^floor(n). */
+INLINE vec exp_mantissa(exp_parts e) {
+#if TABLE_SIZE > 1
+    vec leading = lookup(EXP_POWERS, e.shifted);
+    return ACCURACY == 16 ? mul(leading, e.growth) : mul_add(leading, e.excess, leading);
+#else
+    return e.growth;
+#endif
+}
+
+/* x * 2^floor(n) for |n| < 3 * (EXPONENT_BIAS - 2) and finite x. */
+INLINE vec scale_gradually(vec x, vec n) {
+#if HAS_SCALING
+    mask vanishes = less(add(exponent_of(x), n), splat(VANISHING_EXPONENT));
+    return times_power_of_two(x, choose(vanishes, splat(-INFINITY), n));
+#else
+    const double shift = ROUNDING_SHIFT + 3 * EXPONENT_BIAS;
+    vec whole = add(sub(n, splat(0.5 - 0.5 / TABLE_SIZE)), splat(shift));
+    vec third = shift_left(mul_add(n, splat(1.0 / 3), splat(BIASED_SHIFT)), MANTISSA_BITS);
+    vec rest = bits_sub(shift_left(whole, MANTISSA_BITS), bits_add(third, third));
+    mask vanishes = less(bits_add(whole, shift_right(magnitude(x), MANTISSA_BITS)),
+                         splat(shift + EXPONENT_BIAS + VANISHING_EXPONENT));
+    return mul(mul(mul(x, zero_where(vanishes, rest)), third), third);
+#endif
+}
+INLINE vec exp_scale(vec x, exp_parts e) { return scale_gradually(x, e.n); }
 INLINE vec exp_whole(exp_parts e) { return exp_scale(exp_mantissa(e), e); }
-INLINE vec one_plus_exp(exp_parts e) { return exp_scale_add(exp_mantissa(e), e, splat(1)); }
-INLINE vec times_exp(vec factor, exp_parts e) { return exp_scale(times_mantissa(factor, e), e); }
+INLINE vec times_exp(vec factor, exp_parts e) { return exp_scale(mul(factor, exp_mantissa(e)), e); }
+
+/* base^power * factor * 2^floor(n), though base^power may be too large for a number. */
+INLINE vec times_power(vec base, int power, vec factor, exp_parts e) {
+    vec size = clamp(magnitude(base), splat(1), splat(MAX_FINITE));
+    vec binade = bit_and(size, splat(INFINITY));
+    vec doublings =
+        sub(bit_or(shift_right(binade, MANTISSA_BITS), splat(ROUNDING_SHIFT)), splat(BIASED_SHIFT));
+    vec fraction = mul(mul(base, bits_sub(splat(INFINITY), binade)), splat(0.5));
+    UNROLLED for (int k = 0; k < power; k++) factor = mul(factor, fraction);
+    vec n = mul_add(doublings, splat(power), e.n);
+    return scale_gradually(factor, clamp_magnitude(n, splat(3 * (EXPONENT_BIAS - 3))));
+}
+
+/* Parts whose n is less by a whole number. */
+INLINE exp_parts exp_halved(exp_parts e, vec times) {
+    e.shifted = sub(e.shifted, times);
+    e.n = sub(e.n, times);
+    return e;
+}
+
+/* e^x for a sum with 1, in which it may as well stop at NEGLIGIBLE. For x <= 0 and no lift. */
+INLINE vec exp_beside_one(exp_parts e) {
+    e.shifted = at_least(e.shifted, add(exp_shift(0), splat(NEGLIGIBLE_EXPONENT)));
+    e.n = at_least(e.n, splat(NEGLIGIBLE_EXPONENT));
+    return exp_normal(e);
+}
 
 /* e^x for x <= 0, -inf included. */
 INLINE vec exp_nonpositive(vec x) {
-    return exp_whole(exp_split_in(EXP_NARROW, at_least(x, splat(EXP_NARROW_FLOOR))));
+#if HAS_SCALING
+    exp_parts e = exp_split(0, x);
+    return times_power_of_two(only_unless_less(x, splat(EXP_VANISHES), exp_mantissa(e)), e.n);
+#else
+    return unlift(lifted_exp(x));
+#endif
+}
+
+INLINE vec exponential(vec x) {
+    x = at_most(x, splat(exp_overflow(-1)));
+#if HAS_SCALING
+    return exp_nonpositive(x);
+#else
+    /* Half of the power of two comes last. */
+    exp_parts e = exp_split(EXPONENT_BIAS, at_least(x, splat(EXP_VANISHES)));
+    vec half = shift_left(shift_right(e.shifted, TABLE_BITS + 1), MANTISSA_BITS);
+    vec power = bits_sub(exp_power(e), half);
+    return mul(mul_add(power, e.excess, power), only_unless_less(x, splat(EXP_VANISHES), half));
+#endif
 }
 
 /* Below this, e^x - 1 rounds to -1; above its opposite, to e^x. */
@@ -183,7 +241,7 @@ INLINE vec expm1_nonpositive(vec x) {
     x = at_least(x, splat(EXPM1_FLOOR));
     vec shifted = mul_add(x, splat(NATURAL_RATE.inverse_step), splat(BIASED_SHIFT));
     vec n = sub(shifted, splat(BIASED_SHIFT));
-    return expm1_assemble(shifted, sub_product(x, n, splat(0.69314718055994531)));
+    return expm1_assemble(shifted, sub_product(x, n, splat(LN2)));
 }
 
 #endif

@@ -27,12 +27,16 @@ HYTANA_OFFSET = mpf("0.303") / mpf("0.632")
 
 @dataclass(frozen=True)
 class Precision:
-    width: int
-    bits: int
-    table_size: int
+    """The half types have the arithmetic of float32, and need only 12 of its bits."""
 
-    def pick(self, for_float32: T, for_float64: T) -> T:
-        return for_float32 if self.width == 32 else for_float64
+    accuracy: int
+    bits: int
+    table_sizes: tuple[int, ...]
+
+    def pick(self, for_float32: T, for_float64: T, *, half: T | None = None) -> T:
+        if self.accuracy == 16 and half is not None:
+            return half
+        return for_float64 if self.accuracy == 64 else for_float32
 
     def round(self, value: mpf, bits: int | None = None) -> mpf:
         with mp.workprec(bits or self.bits):
@@ -95,25 +99,79 @@ def fit_ratio(
     return numerator, denominator
 
 
-def fit_octave_pieces(
-    precision: Precision, function: Function, degree: int, floor: float, first: Sequence[mpf]
-) -> list[list[mpf]]:
-    """Fit 32 pieces, eight to each octave of x + 1, in the offset from each piece's start."""
+@dataclass(frozen=True)
+class Pieces:
+    """Polynomials on four octaves of x + origin, each octave cut into equal pieces."""
 
-    def fit_piece(piece: int) -> list[mpf]:
-        width = mpf(2) ** (piece // 8) / 8
-        start = width * (8 + piece % 8) - 1
+    count: int
+    degree: int
+    origin: float = 1
+    centred: bool = True
+
+    def intervals(self) -> Iterator[tuple[int, mpf, mpf]]:
+        """Each piece's index, which is the low bits of its start's float32, and its ends."""
+        start, count = mpf(self.origin), self.count
+        for _ in range(count):
+            exponent = int(mp.floor(mp.log(start, 2) + mpf("1e-9")))
+            width = mpf(2) ** exponent * 4 / count
+            index = ((exponent + 126) * count // 4 + int(start / width)) % count
+            yield index, start - self.origin, start + width - self.origin
+            start += width
+
+
+# A table has two registers on AVX-512, eight entries on AVX2, and is not used elsewhere.
+PRECISIONS = (
+    Precision(16, 24, (32, 8, 1)),
+    Precision(32, 24, (32, 8, 1)),
+    Precision(64, 53, (16, 8, 1)),
+)
+# For tanh, gelu and gelu's slope, by the size of the table.
+PIECES = {
+    32: (Pieces(32, 4, 0.625), Pieces(16, 6), Pieces(16, 5)),
+    8: (Pieces(8, 7, 0.75), Pieces(8, 7), Pieces(8, 6)),
+}
+HALF_PIECES = {
+    32: (Pieces(16, 3, 0.5, False), Pieces(16, 3, 1, False), Pieces(16, 2)),
+    8: (Pieces(8, 4, 0.5, False), Pieces(8, 4, 1, False), Pieces(8, 2)),
+}
+
+
+def octave_pieces(
+    precision: Precision,
+    name: str,
+    function: Function,
+    pieces: Pieces,
+    *,
+    first: Sequence[float],
+    floor: float = 0,
+    constant_from: float = mp.inf,
+) -> Iterator[str]:
+    """Fit for the error relative to max(|f|, floor). The first piece starts with `first`."""
+
+    def centre(low: mpf, high: mpf) -> mpf:
+        return (low + high) / 2 if pieces.centred and low else mpf(0)
+
+    def fit_piece(low: mpf, high: mpf) -> list[mpf]:
+        if low >= constant_from:
+            return [function(mp.inf), *[mpf(0)] * pieces.degree]
+        start = centre(low, high)
         return fit_polynomial(
             precision,
             lambda t: function(start + t),
-            (mpf(0), width),
-            degree,
+            (low - start, high - start),
+            pieces.degree,
             lambda t: 1 / max(abs(function(start + t)), floor),
-            () if piece else first,
+            () if low else first,
         )
 
-    # The index is the low bits of the biased exponent, which is 3 modulo 4 in the first octave.
-    return [fit_piece((index + 8) % 32) for index in range(32)]
+    ends = [(low, high) for _, low, high in sorted(pieces.intervals())]
+    yield table(precision, f"{name}_PIECES", [fit_piece(*pair) for pair in ends])
+    yield constant(precision, f"{name}_ORIGIN", pieces.origin)
+    yield f"#define {name}_BITS {pieces.count.bit_length() - 1}"
+    if pieces.centred:
+        yield array(precision, f"{name}_CENTRES", [centre(*pair) for pair in ends])
+    else:
+        yield f"#define {name}_CENTRES NULL"
 
 
 def array(precision: Precision, name: str, values: Sequence[mpf]) -> str:
@@ -138,14 +196,18 @@ def exp_constants(precision: Precision) -> Iterator[str]:
         ("GELU_TANH", -GELU_TANH_CUBIC),
         ("HYTANA", -HYTANA_RATE),
     ]:
-        # Short, so that its product with any exponent is exact without an FMA. The Gaussian's
-        # product is never fused, and with tables its exponents have fractional bits too.
-        bits = precision.pick(11, 37) if name == "GAUSSIAN" else precision.pick(16, 41)
+        # Short, so that its product with any exponent is exact. Only the natural rate's is fused
+        # where exponents have fractional bits.
+        bits = precision.pick(16, 41) if name == "NATURAL" else precision.pick(11, 37)
         step = precision.round(mp.ln2 / rate, bits)
         fields = ", ".join(
             map(precision.literal, [rate, rate / mp.ln2, step, mp.chop(mp.ln2 / rate - step)])
         )
         yield f"#define {name}_RATE ((exp_rate){{{fields}}})"
+    vanishing = precision.pick(-150, -1075) * mp.ln2
+    yield constant(
+        precision, "EXP_VANISHES", mp.fadd(vanishing, 0, prec=precision.bits, rounding="c")
+    )
     for name, offset in [("GELU_TANH", GELU_TANH_OFFSET), ("HYTANA", HYTANA_OFFSET)]:
         # A multiple of the spacing of every sum that it enters.
         grain = mpf(2) ** (12 - precision.bits)
@@ -154,16 +216,16 @@ def exp_constants(precision: Precision) -> Iterator[str]:
         yield constant(precision, f"{name}_OFFSET_LOW", offset - high)
 
 
-def exp_series(precision: Precision, name: str, reach: mpf, degree: int, relative: bool) -> str:
-    """(e^r - 1 - r) / r^2, for the error in e^r - 1 if `relative` and in e^r otherwise."""
-    series = fit_polynomial(
+def exp_series(precision: Precision, reach: mpf, degree: int, relative: bool) -> list[mpf]:
+    """(e^r - 1) / r, for the error in e^r - 1 if `relative` and in e^r otherwise."""
+    return fit_polynomial(
         precision,
-        lambda r: (mp.expm1(r) - r) / r**2,
+        lambda r: mp.expm1(r) / r,
         (-reach * 1.001, reach * 1.001),
-        degree - 2,
-        lambda r: r**2 / (mp.expm1(r) if relative else mp.exp(r)),
+        degree - 1,
+        lambda r: r / (mp.expm1(r) if relative else mp.exp(r)),
+        [1],
     )
-    return array(precision, name, series)
 
 
 def log1p_series(precision: Precision, interval: tuple[mpf, mpf], degree: int) -> list[mpf]:
@@ -181,36 +243,49 @@ def scaled_erfc(x: mpf) -> mpf:
     return mp.erfc(x / mp.sqrt(2)) * mp.exp(x**2 / 2)
 
 
-def with_tables(precision: Precision) -> Iterator[str]:
-    size = precision.table_size
+def exp_tables(precision: Precision, size: int) -> Iterator[str]:
+    degrees = precision.pick({32: 3, 8: 4, 1: 6}, {16: 6, 8: 7, 1: 11}, half={32: 1, 8: 2, 1: 4})
+    series = exp_series(precision, mp.ln2 / size / 2, degrees[size], False)
+    yield array(precision, "EXP_SERIES", series)
+    if size == 1:
+        return
     powers = [mpf(2) ** (mpf(j) / size) for j in range(size)]
     yield array(precision, "EXP_POWERS", powers)
-    if precision.width == 64:
+    if size == 16:
         yield array(precision, "EXP_POWER_ERRORS", [p / precision.round(p) - 1 for p in powers])
-    yield exp_series(precision, "EXP_SERIES", mp.ln2 / size / 2, precision.pick(3, 6), False)
+    if size == 8:
+        # What turns the bits of 1 + j / size into those of the power.
+        unit = 2 ** (precision.bits - 1)
+        gaps = [
+            int((precision.round(p) - 1) * unit) - j * unit // size for j, p in enumerate(powers)
+        ]
+        offsets = ", ".join(f"(real_bits){gap}" for gap in gaps)
+        yield f"ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {{{offsets}}};"
+
+
+def log1p_tables(precision: Precision, size: int) -> Iterator[str]:
+    if size <= 8:
+        series = log1p_series(precision, (mpf(0), mpf(1)), precision.pick(8, 20, half=3))
+        yield array(precision, "LOG1P_SERIES", series)
+        return
     edges = [min(max(mpf(2 * j - 1) / (2 * size - 2), 0), 1) for j in range(size + 1)]
-    pieces = [
-        log1p_series(precision, (edges[j], edges[j + 1]), precision.pick(2, 7)) for j in range(size)
-    ]
+    degree = precision.pick(2, 7, half=1)
+    pieces = [log1p_series(precision, (edges[j], edges[j + 1]), degree) for j in range(size)]
     yield table(precision, "LOG1P_PIECES", pieces)
-    if precision.width == 32:
-
-        def lifted(factor: Function) -> Function:
-            return lambda x: factor(x) * mp.exp(-(0.5 + NEAR_GAUSSIAN_RATE) * x**2)
-
-        for name, function, degree, floor, first in [
-            ("TANH", mp.tanh, 5, 0, [0, 1]),
-            ("GELU", lifted(lambda x: x * scaled_erfc(x)), 5, 0, [0, 1]),
-            ("GELU_SLOPE", lifted(lambda x: scaled_erfc(x) / 2 - x * mp.npdf(0)), 4, 0.3, [0.5]),
-        ]:
-            pieces = fit_octave_pieces(precision, function, degree, floor, first)
-            yield table(precision, f"{name}_PIECES", pieces)
 
 
-def without_tables(precision: Precision) -> Iterator[str]:
-    yield exp_series(precision, "EXP_SERIES", mp.ln2 / 2, precision.pick(6, 11), False)
-    series = log1p_series(precision, (mpf(0), mpf(1)), precision.pick(8, 20))
-    yield array(precision, "LOG1P_SERIES", series)
+def octave_tables(precision: Precision, size: int) -> Iterator[str]:
+    def over_gaussian(factor: Function) -> Function:
+        return lambda x: factor(x) * mp.exp(-(0.5 + NEAR_GAUSSIAN_RATE) * x**2)
+
+    tanh, gelu, slope = precision.pick(PIECES, {}, half=HALF_PIECES)[size]
+    yield from octave_pieces(
+        precision, "TANH", mp.tanh, tanh, first=[0, 1], constant_from=precision.pick(8.3, 0, half=5)
+    )
+    moment = over_gaussian(lambda x: -x * scaled_erfc(x) / 2)
+    yield from octave_pieces(precision, "GELU", moment, gelu, first=[0, -0.5])
+    factor = over_gaussian(lambda x: scaled_erfc(x) / 2 - x * mp.npdf(0))
+    yield from octave_pieces(precision, "GELU_SLOPE", factor, slope, first=[0.5], floor=0.3)
 
 
 def erfc_ratio(precision: Precision) -> Iterator[str]:
@@ -221,7 +296,7 @@ def erfc_ratio(precision: Precision) -> Iterator[str]:
         precision,
         lambda x: (1 / scaled_erfc(x) - 1) / x - mpf("1.25"),
         nodes,
-        precision.pick(5, 10),
+        precision.pick(5, 10, half=2),
         lambda x: x * scaled_erfc(x),
     )
     yield array(precision, "ERFC_NUMERATOR", numerator)
@@ -242,7 +317,8 @@ def odd_series(
 
 
 def other_series(precision: Precision) -> Iterator[str]:
-    yield exp_series(precision, "EXPM1_SERIES", mp.ln2 / 2, precision.pick(6, 12), True)
+    expm1 = exp_series(precision, mp.ln2 / 2, precision.pick(6, 12, half=4), True)
+    yield array(precision, "EXPM1_SERIES", expm1[1:])
     sine = odd_series(
         precision, mp.sin, mp.pi / 2 * precision.pick(1.07, 1.001), precision.pick(3, 7), 1
     )
@@ -264,7 +340,8 @@ def other_series(precision: Precision) -> Iterator[str]:
 
 
 def minima(precision: Precision) -> Iterator[str]:
-    """The first float at which each slope is positive, and the lowest float in each range."""
+    """The first float at which each slope is positive, the lowest float in each range, and the
+    first and last floats at which each second derivative is positive."""
     for name, gate in [
         ("GELU", mp.ncdf),
         ("GELU_TANH", lambda x: mp.sigmoid(GELU_TANH_CUBIC * x * (GELU_TANH_OFFSET + x * x))),
@@ -279,20 +356,31 @@ def minima(precision: Precision) -> Iterator[str]:
         lowest = mp.fmul(root, gate(root), prec=precision.bits, rounding="c")
         yield constant(precision, f"{name}_LOWEST", lowest)
 
+        def bend(x: mpf, gate: Function = gate) -> mpf:
+            return 2 * mp.diff(gate, x) + x * mp.diff(gate, x, 2)
+
+        ends = (
+            mp.fadd(mp.findroot(bend, bracket, "anderson"), 0, prec=precision.bits, rounding=inward)
+            for bracket, inward in [((-3, -1), "c"), ((1, 3), "f")]
+        )
+        yield f"#define {name}_CONVEX {', '.join(map(precision.literal, ends))}"
+
 
 def header() -> Iterator[str]:
     yield "/* Written by generate_coefficients.py. Polynomials start with the constant term. */"
-    for precision in (Precision(32, 24, 32), Precision(64, 53, 16)):
-        yield f"#if PRECISION == {precision.width}"
+    for precision in PRECISIONS:
+        yield f"#if ACCURACY == {precision.accuracy}"
         yield from exp_constants(precision)
         yield from minima(precision)
         yield from other_series(precision)
         yield from erfc_ratio(precision)
-        yield "#if HAS_TABLES"
-        yield from with_tables(precision)
-        yield "#else"
-        yield from without_tables(precision)
-        yield "#endif"
+        for size in precision.table_sizes:
+            yield f"#if TABLE_SIZE == {size}"
+            yield from exp_tables(precision, size)
+            yield from log1p_tables(precision, size)
+            if size > 1 and precision.accuracy < 64:
+                yield from octave_tables(precision, size)
+            yield "#endif"
         yield "#endif"
 
 

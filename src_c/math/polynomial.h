@@ -30,28 +30,34 @@ INLINE vec polynomial(const real *coefficients, int count, vec x) {
 }
 #define POLYNOMIAL(coefficients, x) polynomial(coefficients, COUNT_OF(coefficients), x)
 
-#if HAS_TABLES
-#define TABLE_SIZE (2 * LANES)
-
-INLINE vec piece_polynomial(const real *table, int count, vec piece, vec x) {
-    vec terms[MAX_TERMS];
-    UNROLLED for (int k = 0; k < count; k++) terms[k] = lookup(table + k * TABLE_SIZE, piece);
-    return sum_powers(terms, count, x);
+#if TABLE_SIZE > 1
+/* The table has a row of `pieces` entries for each power. */
+INLINE vec piece_polynomial(const real *table, int pieces, int count, vec piece, vec x) {
+    vec sum = lookup_among(table + (count - 1) * pieces, pieces, piece);
+    UNROLLED for (int k = count - 2; k >= 0; k--) sum =
+        mul_add(sum, x, lookup_among(table + k * pieces, pieces, piece));
+    return sum;
 }
-#define PIECEWISE(table, piece, x) piece_polynomial(table, COUNT_OF(table) / TABLE_SIZE, piece, x)
+#define PIECEWISE(table, piece, x)                                                                 \
+    piece_polynomial(table, TABLE_SIZE, COUNT_OF(table) / TABLE_SIZE, piece, x)
 #endif
 
 /* In float64 the pieces would need degree 12 and more, and a division is faster. */
-#define HAS_OCTAVE_PIECES (HAS_TABLES && PRECISION == 32)
+#define HAS_OCTAVE_PIECES (TABLE_SIZE > 1 && PRECISION == 32)
 
 #if HAS_OCTAVE_PIECES
-/* For 0 <= x < 15. The exponent and top three mantissa bits of x + 1 name the piece. */
-INLINE vec octave_polynomial(const real *table, int count, vec x) {
-    vec shifted = add(x, splat(1));
-    vec start = sub(bit_and(shifted, splat_bits(0xFFF00000)), splat(1));
-    return piece_polynomial(table, count, shift_right(shifted, 20), sub(x, start));
+/* The pieces span four octaves of x + origin, whose exponent and top mantissa bits name the piece.
+ * Their polynomials are in the offset from a centre, which rounds less, or else in x itself. */
+#define OCTAVE_PIECES(name, x)                                                                     \
+    octave_polynomial(                                                                             \
+        name##_PIECES, 1 << name##_BITS, COUNT_OF(name##_PIECES) >> name##_BITS, name##_CENTRES,   \
+        shift_right(add(x, splat(name##_ORIGIN)), MANTISSA_BITS + 2 - name##_BITS), x)
+
+INLINE vec octave_polynomial(const real *table, int pieces, int count, const real *centres,
+                             vec piece, vec x) {
+    if (centres) x = sub(x, lookup_among(centres, pieces, piece));
+    return piece_polynomial(table, pieces, count, piece, x);
 }
-#define OCTAVE_PIECES(table, x) octave_polynomial(table, COUNT_OF(table) / TABLE_SIZE, x)
 #endif
 
 #endif

@@ -10,7 +10,6 @@
 #include "../math/log1p.h"
 #include "sweep.h"
 
-#define LN2 0.69314718055994531
 /* Up to this length, entries far enough down to matter have too little weight in the sum. */
 #define LONGEST_QUICK_ROW 1024
 /* Boosted exponentials are 2^BOOST times too large, so that terms too small to be normal numbers
@@ -18,13 +17,13 @@
 #define BOOST BY_PRECISION(40, 70)
 #define UNBOOST BY_PRECISION(0x1p-40, 0x1p-70)
 /* This far below the maximum, they are zero. */
-#define DEPTH ((EXPONENT_BIAS + BOOST) * LN2)
+#define DEPTH ((1 - VANISHING_EXPONENT + BOOST) * LN2)
 /* A maximum beyond this is too large to reduce, but is subtracted exactly from all within DEPTH. */
 #define FAR_FROM_ZERO BY_PRECISION(256, 1536)
 
 DEFINE_PASS(MAXIMUM, MAXIMIZES, z, none) { return just(z); }
 
-INLINE vec boosted_shift(void) { return add(exp_shift(EXP_NARROW), splat(BOOST)); }
+INLINE vec boosted_shift(void) { return add(exp_shift(0), splat(BOOST)); }
 
 INLINE vec reduce_by(vec x, vec doublings) {
     vec rest = sub_product(x, doublings, splat(NATURAL_RATE.step_high));
@@ -32,16 +31,7 @@ INLINE vec reduce_by(vec x, vec doublings) {
 }
 
 INLINE vec exp_of_parts(vec shifted, vec rest) {
-    vec exponent = sub(shifted, exp_shift(EXP_NARROW));
-#if HAS_TABLES && PRECISION == 32
-    /* The series' cubic term is folded into the linear one, at a cost of half a ULP. */
-    const double reach = LN2 / (2 * TABLE_SIZE);
-    vec slope = mul_add(rest, splat(0.5), splat(1 + reach * reach / 8));
-    vec mantissa = mul(mul_add(rest, slope, splat(1)), lookup(EXP_POWERS, shifted));
-    return times_power_of_two(mantissa, exponent);
-#else
-    return exp_whole(exp_assemble(EXP_NARROW, shifted, exponent, rest, 1));
-#endif
+    return exp_whole(exp_assemble(0, shifted, sub(shifted, exp_shift(0)), rest, 1));
 }
 
 /* Boosted, and exactly 2^BOOST at the maximum. */
@@ -52,8 +42,8 @@ INLINE vec careful_exp(const row *r, vec z) {
 }
 
 INLINE vec quick_exp(const row *r, vec z, bool boosted) {
-    vec d = at_least(sub(z, r->of[SHIFT]), splat(boosted ? -DEPTH : EXP_NARROW_FLOOR));
-    vec shift = boosted ? boosted_shift() : exp_shift(EXP_NARROW);
+    vec d = at_least(sub(z, r->of[SHIFT]), splat(boosted ? -DEPTH : EXP_FLOOR));
+    vec shift = boosted ? boosted_shift() : exp_shift(0);
     vec shifted = mul_add(d, splat(NATURAL_RATE.inverse_step), shift);
     vec rest = reduce_by(d, sub(shifted, shift));
     return exp_of_parts(shifted, rest);
@@ -89,7 +79,7 @@ INLINE void settle_largest(block *b, const real *maxima, bool quick) {
             continue;
         }
         vec shift = zero_where(less(magnitude(finite), splat(FAR_FROM_ZERO)), finite);
-        vec top = sub(finite, shift), rounding = exp_shift(EXP_NARROW);
+        vec top = sub(finite, shift), rounding = exp_shift(0);
         vec doublings = sub(mul_add(top, splat(NATURAL_RATE.inverse_step), rounding), rounding);
         set(b, SHIFT, k, shift);
         set(b, TOP, k, top);

@@ -42,13 +42,13 @@ INLINE void run_in_registers(formula sum, formula closing, const tile t) {
 
 #define DEFINE_PAIR(name, sum, closing)                                                            \
     static void name##_loops(const tile *t) {                                                      \
-        if (HAS_TABLES) run_in_registers(sum##_formula, closing##_formula, *t);                    \
+        if (HAS_SCALING) run_in_registers(sum##_formula, closing##_formula, *t);                   \
     }                                                                                              \
     static const pair name = {&sum, &closing, {closing##_traits, name##_loops}};
 
 /* Rows along the lanes are longer than a vector. Only AVX-512 has the registers for this. */
 static void sweep_pair(block *b, const pair *passes) {
-    if (HAS_TABLES && !b->plan->across && b->whole &&
+    if (HAS_SCALING && !b->plan->across && b->whole &&
         b->plan->length <= MOST_VECTORS_HELD * LANES) {
         sweep(b, &passes->in_registers);
         return;

@@ -28,8 +28,10 @@
 #if defined(__clang__)
 /* Given a count, clang makes that many copies before inlining tells it the loop's length. */
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define NOT_UNROLLED _Pragma("clang loop unroll(disable)")
 #else
 #define UNROLLED _Pragma("GCC unroll 32")
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
 #endif
 #else
 #define INLINE static __forceinline
@@ -39,6 +41,7 @@
 #define SCHEDULING_BARRIER (void)0
 #define UNUSED
 #define UNROLLED
+#define NOT_UNROLLED
 #endif
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))

@@ -1,4 +1,4 @@
-/* The floating-point mode of the kernels: round to nearest, no traps, subnormal inputs kept.
+/* The floating-point mode of the kernels: round to nearest, no traps, subnormal numbers kept.
  * Leaving restores the caller's mode and flags, so NumPy sees nothing to warn about. */
 #ifndef FA_FLOAT_MODE_H
 #define FA_FLOAT_MODE_H
@@ -11,26 +11,19 @@
 typedef unsigned fa_float_mode;
 
 INLINE fa_float_mode fa_enter_float_mode(void) {
-    /* Results flush to zero, as a lane that underflows would stall Intel cores for 150 cycles. */
-    const unsigned flush_to_zero = 0x8000, no_traps = 0x1F80, flags = 0x3F;
+    const unsigned no_traps = 0x1F80, flags = 0x3F;
     fa_float_mode saved = _mm_getcsr();
-    _mm_setcsr(flush_to_zero | no_traps | (saved & flags));
+    _mm_setcsr(no_traps | (saved & flags));
     return saved;
 }
 INLINE void fa_leave_float_mode(fa_float_mode saved) { _mm_setcsr(saved); }
-
-/* Products with subnormal inputs stall too. For kernels whose result cannot depend on them. */
-INLINE void fa_ignore_subnormals(bool ignore) {
-    const unsigned denormals_are_zero = 0x40;
-    _mm_setcsr((_mm_getcsr() & ~denormals_are_zero) | (ignore ? denormals_are_zero : 0));
-}
 
 #elif FA_ARM && defined(__GNUC__)
 typedef struct {
     uint64_t control, status;
 } fa_float_mode;
 
-/* FPCR.FZ stays clear, because it would flush inputs too. Writing FPCR is slow. */
+/* Writing FPCR is slow. */
 INLINE fa_float_mode fa_enter_float_mode(void) {
     fa_float_mode saved;
     __asm__ volatile("mrs %0, fpcr\n\tmrs %1, fpsr"
@@ -55,10 +48,6 @@ INLINE fa_float_mode fa_enter_float_mode(void) {
     return saved;
 }
 INLINE void fa_leave_float_mode(fa_float_mode saved) { fesetenv(&saved); }
-#endif
-
-#if !FA_X86
-INLINE void fa_ignore_subnormals(UNUSED bool ignore) {}
 #endif
 
 #endif

@@ -3,18 +3,22 @@
 #include "platform.h"
 
 #if FA_X86
-#define EACH_ISA(X) X(FA_AVX512, avx512) X(FA_AVX2, avx2) X(FA_PORTABLE, portable)
+extern const struct fa_map_target fa_avx512_16, fa_avx2_16;
+#define FAST_ISAS(X) X(FA_AVX512, avx512, &fa_avx512_16) X(FA_AVX2, avx2, &fa_avx2_16)
 #elif FA_ARM
-#define EACH_ISA(X) X(FA_NEON, neon) X(FA_PORTABLE, portable)
+extern const struct fa_map_target fa_neon_16;
+#define FAST_ISAS(X) X(FA_NEON, neon, &fa_neon_16)
 #else
-#define EACH_ISA(X) X(FA_PORTABLE, portable)
+#define FAST_ISAS(X)
 #endif
+#define EACH_ISA(X) FAST_ISAS(X) X(FA_PORTABLE, portable, NULL)
 
-#define DECLARE_TARGETS(isa, name)                                                                 \
+#define DECLARE_TARGETS(isa, name, halves)                                                         \
     extern const struct fa_map_target fa_##name##_32, fa_##name##_64;                              \
     extern const struct fa_row_target fa_rows_##name##_32, fa_rows_##name##_64;
-#define TARGET_ROW(isa, name)                                                                      \
-    [isa] = {{&fa_##name##_32, &fa_rows_##name##_32}, {&fa_##name##_64, &fa_rows_##name##_64}},
+#define TARGET_ROW(isa, name, halves)                                                              \
+    [isa] = {{&fa_##name##_32, &fa_rows_##name##_32, halves},                                      \
+             {&fa_##name##_64, &fa_rows_##name##_64, NULL}},
 
 EACH_ISA(DECLARE_TARGETS)
 static const fa_target TARGETS[FA_ISA_COUNT][2] = {EACH_ISA(TARGET_ROW)};

@@ -17,6 +17,7 @@ void fa_set_isa(fa_isa isa);
 typedef struct {
     const struct fa_map_target *map;
     const struct fa_row_target *rows;
+    const struct fa_map_target *halves; /* or NULL: some forms again, for the half types alone */
 } fa_target;
 
 /* The back end in use, for data of this dtype. */

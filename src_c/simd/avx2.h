@@ -14,7 +14,9 @@
 #define LANES BY_PRECISION(8, 4)
 #define UNROLL 4
 #define HAS_FMA 1
-#define HAS_TABLES 0
+#define HAS_SCALING 0
+#define REGISTERS 16
+#define TABLE_BITS 3
 
 typedef BY_PRECISION(__m256, __m256d) vec;
 typedef vec mask;
@@ -73,6 +75,23 @@ INLINE bool any(mask lanes) { return OP(movemask)(lanes) != 0; }
 INLINE vec choose(mask lanes, vec yes, vec no) { return OP(blendv)(no, yes, lanes); }
 INLINE vec only_where(mask lanes, vec x) { return OP (and)(lanes, x); }
 INLINE vec zero_where(mask lanes, vec x) { return OP(andnot)(lanes, x); }
+
+INLINE vec lookup(const real *table, vec index) {
+#if PRECISION == 32
+    return _mm256_permutevar8x32_ps(load(table), TO_BITS(index));
+#else
+    /* The entries' low halves fit in one register, and their high halves in another. */
+#define IN_ORDER(x) _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(x), 0xD8))
+    __m256 first = _mm256_castpd_ps(load(table)), last = _mm256_castpd_ps(load(table + LANES));
+    __m256i both = _mm256_shuffle_epi32(TO_BITS(index), 0xA0);
+    __m256 low = _mm256_permutevar8x32_ps(IN_ORDER(_mm256_shuffle_ps(first, last, 0x88)), both);
+    __m256 high = _mm256_permutevar8x32_ps(IN_ORDER(_mm256_shuffle_ps(first, last, 0xDD)), both);
+    return _mm256_castps_pd(_mm256_blend_ps(low, high, 0xAA));
+#endif
+}
+INLINE vec lookup_among(const real *table, UNUSED int size, vec index) {
+    return lookup(table, index);
+}
 
 #if PRECISION == 32
 INLINE vec load_float16(const void *from) {

@@ -15,7 +15,9 @@
 #define LANES BY_PRECISION(16, 8)
 #define UNROLL 4
 #define HAS_FMA 1
-#define HAS_TABLES 1
+#define HAS_SCALING 1
+#define REGISTERS 32
+#define TABLE_BITS BY_PRECISION(5, 4)
 
 typedef BY_PRECISION(__m512, __m512d) vec;
 typedef BY_PRECISION(__mmask16, __mmask8) mask;
@@ -45,6 +47,10 @@ INLINE vec product_error(vec a, vec b, vec product) { return OP(fmsub)(a, b, pro
 INLINE vec at_least(vec x, vec bound) { return OP(max)(bound, x); }
 INLINE vec at_most(vec x, vec bound) { return OP(min)(bound, x); }
 #define magnitude_up_to(x, bound) OP(range)(x, bound, 0xA)
+#define minus_magnitude_up_to(x, bound) OP(range)(x, bound, 0xE)
+#if ACCURACY == 16
+#define quotient(a, b) mul(a, OP(rcp14)(b))
+#endif
 INLINE real sum_lanes(vec x) { return OP(reduce_add)(x); }
 
 INLINE vec bit_and(vec a, vec b) { return OP (and)(a, b); }
@@ -67,9 +73,21 @@ INLINE vec choose(mask lanes, vec yes, vec no) { return OP(mask_mov)(no, lanes, 
 INLINE vec only_where(mask lanes, vec x) { return OP(maskz_mov)(lanes, x); }
 INLINE vec zero_where(mask lanes, vec x) { return OP(mask_mov)(x, lanes, OP(setzero)()); }
 
+INLINE vec only_unless_less(vec a, vec b, vec x) {
+    return only_where(COMPARE(a, b, _CMP_NLT_UQ), x);
+}
+
+INLINE vec lookup_times(const real *table, double factor, vec index) {
+    return OP(permutex2var)(mul(load(table), splat(factor)), TO_BITS(index),
+                            mul(load(table + LANES), splat(factor)));
+}
 INLINE vec lookup(const real *table, vec index) {
     return OP(permutex2var)(load(table), TO_BITS(index), load(table + LANES));
 }
+INLINE vec lookup_among(const real *table, int size, vec index) {
+    return size == LANES ? OP(permutexvar)(TO_BITS(index), load(table)) : lookup(table, index);
+}
+INLINE vec exponent_of(vec x) { return OP(getexp)(x); }
 INLINE vec times_power_of_two(vec x, vec exponent) { return OP(scalef)(x, exponent); }
 
 #if PRECISION == 32

@@ -1,19 +1,24 @@
 /* Operations built from those of a back end, which defines:
  *
  *   vec, mask, LANES         a register of reals, and the result of comparing two
- *   UNROLL                   registers that a loop handles at once
+ *   REGISTERS, UNROLL        how many there are, and how many a loop handles at once
  *   mul_add, sub_product     a*b + c and c - a*b, rounded once only where HAS_FMA
  *   product_error            what rounding took from a*b, exactly
  *   at_least, at_most        max and min that keep a NaN in the first argument
  *   bit_*, bits_*, shift_*   logic and integer arithmetic on the lanes' bit patterns
  *   less ... either, any     comparisons, false for NaN, and logic on their results
  *   choose, only_where, zero_where
- *   lookup                   where HAS_TABLES: table[index's low bits], from 2 * LANES entries
- *   times_power_of_two       where HAS_TABLES: x * 2^floor(exponent)
+ *   lookup                   where TABLE_BITS > 0: table[that many low bits of the index]
+ *   lookup_among             the same in a table of TABLE_SIZE or, faster, of LANES entries
+ *   lookup_times             where HAS_SCALING: the same times a constant, at no cost
+ *   times_power_of_two       where HAS_SCALING: x * 2^floor(exponent)
+ *   exponent_of              where HAS_SCALING: floor(log2 |x|)
  *   load_*, store_*          unaligned, but for store_streaming */
 #ifndef END_TARGET
 #define END_TARGET
 #endif
+
+#define TABLE_SIZE (1 << TABLE_BITS)
 
 #if HAS_FMA
 /* a*b + c with one rounding on every back end. Slow without an FMA: use it where it matters. */
@@ -45,6 +50,19 @@ INLINE vec clamp_magnitude(vec x, vec bound) { return clamp(x, negate(bound), bo
 #ifndef magnitude_up_to
 /* min(|x|, bound), and either NaN or the bound for a NaN. */
 INLINE vec magnitude_up_to(vec x, vec bound) { return at_most(magnitude(x), bound); }
+INLINE vec minus_magnitude_up_to(vec x, vec bound) {
+    return at_least(minus_magnitude(x), negate(bound));
+}
+#endif
+
+#ifndef quotient
+/* a / b to the target's ACCURACY. Exact if b is a power of two. */
+INLINE vec quotient(vec a, vec b) { return divide(a, b); }
+#endif
+
+#if !HAS_SCALING
+/* x, but 0 where a < b. */
+INLINE vec only_unless_less(vec a, vec b, vec x) { return zero_where(less(a, b), x); }
 #endif
 
 /* `result`, but NaN where x is: comparisons alone would lose it. */
@@ -53,19 +71,11 @@ INLINE vec keep_nan(vec x, vec result) { return choose(is_nan(x), x, result); }
 /* weight * x, where a zero weight wins over an infinite x. */
 INLINE vec weighted(vec weight, vec x) { return zero_where(is_zero(weight), mul(weight, x)); }
 
-/* c - a*b for a no larger than a moderate c. Unfused, a*b could flush to zero beside a tiny c. */
-INLINE vec sub_share(vec c, vec a, vec b) {
-    if (HAS_FMA) return sub_product(c, a, b);
-    vec lift =
-        only_where(less(magnitude(c), splat(0x1p-100)), splat_bits((real_bits)32 << MANTISSA_BITS));
-    vec up = bits_add(splat(1), lift), down = bits_sub(splat(1), lift);
-    return mul(sub_product(mul(c, up), mul(a, up), b), down);
-}
-
 #if PRECISION == 32
-/* Rounds to nearest even. A NaN has to be kept from carrying into the sign. */
+/* Rounds to nearest, and ties to even unless x is only as accurate as a half type. A NaN has to be
+ * kept from carrying into the sign. */
 INLINE void store_bfloat16(void *to, vec x) {
-    vec odd = bit_and(shift_right(x, 16), splat_bits(1));
+    vec odd = ACCURACY == 16 ? splat_bits(1) : bit_and(shift_right(x, 16), splat_bits(1));
     vec bias = only_where(equal(x, x), bits_add(odd, splat_bits(0x7FFF)));
     store_truncated_bfloat16(to, bits_add(x, bias));
 }

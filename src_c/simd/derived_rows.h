@@ -40,7 +40,7 @@ INLINE vec load_bytes(const void *from) {
 #endif
 
 /* Only AVX-512 can add under a mask. */
-#if !HAS_TABLES
+#if !HAS_SCALING
 INLINE vec count_where(mask lanes, vec count) { return add(count, only_where(lanes, splat(1))); }
 #endif
 

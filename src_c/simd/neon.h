@@ -7,7 +7,9 @@
 #define LANES BY_PRECISION(4, 2)
 #define UNROLL 4
 #define HAS_FMA 1
-#define HAS_TABLES 0
+#define HAS_SCALING 0
+#define REGISTERS 32
+#define TABLE_BITS 0
 
 typedef BY_PRECISION(float32x4_t, float64x2_t) vec;
 typedef BY_PRECISION(uint32x4_t, uint64x2_t) mask;

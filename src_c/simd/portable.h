@@ -11,7 +11,9 @@
 #define ISA portable
 #define UNROLL 4
 #define HAS_FMA 0
-#define HAS_TABLES 0
+#define HAS_SCALING 0
+#define REGISTERS 16
+#define TABLE_BITS 0
 
 #if defined(__GNUC__) && !defined(FA_SCALAR)
 #define LANES BY_PRECISION(4, 2)

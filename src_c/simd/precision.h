@@ -1,9 +1,14 @@
-/* The scalar type of a target file, which defines PRECISION as 32 or 64. */
+/* The scalar type of a target file, which defines PRECISION as 32 or 64. A target for the half
+ * types computes in float32, but with the shorter polynomials of ACCURACY 16. */
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "../runtime/compiler.h"
+
+#ifndef ACCURACY
+#define ACCURACY PRECISION
+#endif
 
 #if PRECISION == 32
 typedef float real;

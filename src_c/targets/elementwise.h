@@ -30,7 +30,7 @@ static void interpreter_kernel(const fa_span *span);
 static const fa_kernel KERNELS[] = {ALL_KERNELS(KERNEL_ROW){.run = interpreter_kernel}};
 static void interpreter_kernel(const fa_span *span) { interpret(span, KERNELS); }
 
-const fa_map_target JOIN(JOIN(fa_, ISA), JOIN(_, PRECISION)) = {
+const fa_map_target JOIN(JOIN(fa_, ISA), JOIN(_, ACCURACY)) = {
     KERNELS, BLOCK, read_patch, write_patch, write_chosen, any_outside, accumulate_tile, fold_tile,
 };
 

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
+import fastact as fa
 from tests import samples, ulp
 from tests.backends import native_backends
-from tests.oracle import Expected, Multiprecision, cases
+from tests.oracle import Expected, Multiprecision, cases, extreme_cases
 
-DEFAULTS, VARIANTS = cases(variants=False), cases(variants=True)
+DEFAULTS, VARIANTS = cases(variants=False), cases(variants=True) + extreme_cases()
 
 
 def check_every_backend(case, x, namespace=None):
@@ -41,13 +42,16 @@ def test_every_half_input(case, half):
 
 
 @pytest.mark.parametrize("half", ulp.HALF_DTYPES, ids=str)
-@pytest.mark.parametrize("case", DEFAULTS + VARIANTS, ids=str)
-def test_half_types_compute_in_float32_and_round_once(case, half):
-    x = samples.every_value(half)[:: 13 if case.params else 1]
-    for backend in native_backends():
-        got = backend.apply(case.name, case.form, x, **case.params)
-        wide = backend.apply(case.name, case.form, ulp.cast(x, np.float32), **case.params)
-        ulp.assert_same_bits(got, ulp.cast(wide, half), backend.isa)
+@pytest.mark.parametrize("case", VARIANTS, ids=str)
+def test_half_inputs_with_other_parameters(case, half):
+    check_every_backend(case, samples.every_value(half)[::13])
+
+
+@pytest.mark.parametrize("half", ulp.HALF_DTYPES, ids=str)
+def test_half_results_round_to_nearest_even(half, isa):
+    x = samples.every_value(half)
+    wide = fa.leaky_relu(ulp.cast(x, np.float32), 0.75)
+    ulp.assert_same_bits(fa.leaky_relu(x, 0.75), ulp.cast(wide, half))
 
 
 @pytest.mark.parametrize("case", DEFAULTS, ids=str)

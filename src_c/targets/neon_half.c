@@ -1,0 +1,8 @@
+#include "../runtime/compiler.h"
+
+#if FA_ARM
+#define PRECISION 32
+#define ACCURACY 16
+#include "../simd/neon.h"
+#include "elementwise.h"
+#endif
