@@ -74,30 +74,28 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
 }
 
 /* How many vectors a loop takes at once. */
-#define MAX_WIDTH 8
+#define MAX_WIDTH (REGISTERS == 32 ? 8 : 6)
 INLINE size_t loop_width(int traits, param_kind kind, int param_count) {
     if (traits & COMPACT) return 1;
     bool has_constants_only = param_count == 0 || kind == UNIT_PARAMS;
-#ifdef WIDTH
-    return WIDTH;
-#endif
-    return traits & LONG_CHAIN && has_constants_only && REGISTERS == 32 ? MAX_WIDTH : UNROLL;
+    return traits & LONG_CHAIN && has_constants_only && HAS_FMA ? MAX_WIDTH : UNROLL;
 }
 
-#define EACH_VECTOR UNROLLED for (size_t u = 0; u < width; u++)
+#define EACH_OF(width) UNROLLED for (size_t u = 0; u < width; u++)
+#define EACH_VECTOR EACH_OF(UNROLL)
 
 INLINE void load_first_data(const loop_state *s, size_t at, size_t width, vec *first) {
 #if PRECISION == 32
     if (s->converts_halves && s->data_dtype != FA_FLOAT32) {
         const uint16_t *halves = (const uint16_t *)s->operands[0] + at;
         if (s->data_dtype == FA_FLOAT16)
-            EACH_VECTOR first[u] = load_float16(halves + u * LANES);
+            EACH_OF(width) first[u] = load_float16(halves + u * LANES);
         else
-            EACH_VECTOR first[u] = load_bfloat16(halves + u * LANES);
+            EACH_OF(width) first[u] = load_bfloat16(halves + u * LANES);
         return;
     }
 #endif
-    EACH_VECTOR first[u] = load(s->operands[0] + at + u * LANES);
+    EACH_OF(width) first[u] = load(s->operands[0] + at + u * LANES);
 }
 
 /* The vectors that a loop takes at once meet at most two rows. */
@@ -141,20 +139,20 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
     if (s->converts_halves && s->output_dtype != FA_FLOAT32) {
         uint16_t *halves = (uint16_t *)s->outputs[0] + at;
         if (s->output_dtype == FA_FLOAT16)
-            EACH_VECTOR store_float16(halves + u * LANES, results[u][0]);
+            EACH_OF(width) store_float16(halves + u * LANES, results[u][0]);
         else
-            EACH_VECTOR store_bfloat16(halves + u * LANES, results[u][0]);
+            EACH_OF(width) store_bfloat16(halves + u * LANES, results[u][0]);
         return;
     }
 #endif
     if (s->streaming) {
         UNROLLED for (int k = 0; k < output_count; k++) {
-            EACH_VECTOR store_streaming(s->outputs[k] + at + u * LANES, results[u][k]);
+            EACH_OF(width) store_streaming(s->outputs[k] + at + u * LANES, results[u][k]);
         }
         return;
     }
     UNROLLED for (int k = 0; k < output_count; k++) {
-        EACH_VECTOR store(s->outputs[k] + at + u * LANES, results[u][k]);
+        EACH_OF(width) store(s->outputs[k] + at + u * LANES, results[u][k]);
     }
 }
 
@@ -164,7 +162,7 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
         vec first[MAX_WIDTH], results[MAX_WIDTH][FA_MAX_OUTPUTS];                                  \
         load_first_data(s, at, width, first);                                                      \
         prefetch_data(s, at, width);                                                               \
-        EACH_VECTOR {                                                                              \
+        EACH_OF(width) {                                                                           \
             vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS], at_one[FA_MAX_OUTPUTS];        \
             load_other_inputs(s, at, width, u, in, param);                                         \
             name##_step(in, param, results[u],                                                     \

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import mpmath as mp
-from generate_coefficients import Precision, array, constant, fit_polynomial
+from generate_coefficients import PRECISIONS, array, constant, fit_polynomial
 
 
 def header() -> Iterator[str]:
     yield "/* Written by generate_erf.py. From ERF_REACH on, erf rounds to 1. */"
-    for precision in (Precision(32, 24, 32), Precision(64, 53, 16)):
+    for precision in PRECISIONS[1:]:
         reach = mp.mpf(precision.pick(4, 6))
         series = fit_polynomial(
             precision,
@@ -18,7 +18,7 @@ def header() -> Iterator[str]:
             precision.pick(7, 22),
             lambda a: a * mp.erfc(a) / mp.erf(a),
         )
-        yield f"#if PRECISION == {precision.width}"
+        yield f"#if PRECISION == {precision.accuracy}"
         yield constant(precision, "ERF_REACH", reach)
         yield array(precision, "ERF_SERIES", series)
         yield "#endif"

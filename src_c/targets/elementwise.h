@@ -26,9 +26,13 @@
 
 ALL_KERNELS(DEFINE_KERNEL)
 
+#if ACCURACY == 16
+static const fa_kernel KERNELS[] = {ALL_KERNELS(KERNEL_ROW)};
+#else
 static void interpreter_kernel(const fa_span *span);
 static const fa_kernel KERNELS[] = {ALL_KERNELS(KERNEL_ROW){.run = interpreter_kernel}};
 static void interpreter_kernel(const fa_span *span) { interpret(span, KERNELS); }
+#endif
 
 const fa_map_target JOIN(JOIN(fa_, ISA), JOIN(_, ACCURACY)) = {
     KERNELS, BLOCK, read_patch, write_patch, write_chosen, any_outside, accumulate_tile, fold_tile,
