@@ -1,7 +1,6 @@
 """What `list`, `plot` and `bench` take: anything that `fastact.get` or `fastact.nn` does."""
 
 import copy
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, TypeAlias
@@ -10,6 +9,7 @@ import numpy as np
 
 import fastact
 from fastact import nn
+from fastact.nn.labels import shortened
 from fastact.nn.layer import Array
 
 #: A layer stands only for what no single activation is, such as "relu+tanh" or "pelu".
@@ -21,9 +21,7 @@ def named(activations: Iterable["nn.ActivationLike"]) -> dict[str, Subject]:
     alone = isinstance(activations, str | fastact.Activation | nn.ActivationLayer)
     listed: Any = [activations] if alone else activations
     full = {_label(subject): subject for subject in map(_subject, listed)}
-    short = {re.sub(r"(?<=\w)#\w{6}", "", label): subject for label, subject in full.items()}
-    # The checksum of a user's function is shown only where two of them share a name.
-    return short if len(short) == len(full) else full
+    return dict(zip(shortened(list(full)), full.values(), strict=True))
 
 
 def _subject(activation: Any) -> Subject:

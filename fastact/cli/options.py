@@ -116,8 +116,8 @@ def add_activations_option(parser: argparse.ArgumentParser, default: str) -> Non
         action=Names,
         default=argparse.SUPPRESS,
         metavar="NAME",
-        help="names from `fastact list`, or forms such as pelu, relu+tanh and 'elu(alpha=0.3)' "
-        f"(default: {default})",
+        help="names from `fastact list`, or forms such as pelu, relu+tanh, 'elu(alpha=0.3)' and "
+        f"'telu=x*tanh(exp(x))' (default: {default})",
     )
 
 

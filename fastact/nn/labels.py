@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import hashlib
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -42,6 +44,12 @@ def activation_label(activation: ActivationLike) -> str:
     else:
         return repr(layer)
     return f"per_channel_{label}" if getattr(layer, "per_channel", False) else label
+
+
+def shortened(labels: Sequence[str]) -> list[str]:
+    """Drop the checksums after the names of users' functions, unless two then look alike."""
+    short = [re.sub(r"(?<=\w)#[0-9a-f]{6}", "", label) for label in labels]
+    return short if len(set(short)) == len(short) else list(labels)
 
 
 def _prefix(kind: type, function: Any) -> str:

@@ -1,7 +1,7 @@
 """What the studies' figures share. Nothing here touches pyplot or needs a display."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,11 @@ def wrapped_panels(
     for unused in axes.flat[count:]:
         unused.remove()
     return figure, list(axes.flat[:count])
+
+
+def label_width(labels: Iterable[str]) -> float:
+    """Roughly the inches that the longest takes. A label may be a whole formula."""
+    return 0.075 * max(map(len, labels))
 
 
 def literal(text: str) -> str:

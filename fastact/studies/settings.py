@@ -1,6 +1,5 @@
 """Check a study's settings, and label its activations, before anything is trained."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeAlias
@@ -11,6 +10,7 @@ import fastact as fa
 from fastact import nn
 from fastact.nn.activations import is_pair
 from fastact.nn.checks import positive_integer
+from fastact.nn.labels import shortened
 
 Candidates: TypeAlias = "Iterable[nn.ActivationLike] | Mapping[str, nn.ActivationLike]"
 
@@ -18,8 +18,6 @@ MOST_SEEDS = 1000
 MOST_EPOCHS = 1_000_000
 MOST_UNITS = 100_000
 MOST_LAYERS = 1000
-
-_CHECKSUM = re.compile(r"(?<=\w)#[0-9a-f]{6}")
 
 
 def labelled(
@@ -32,10 +30,7 @@ def labelled(
         alone = isinstance(activations, str | fa.Activation | nn.ActivationLayer)
         listed: Any = [activations] if alone or is_pair(activations) else activations
         listed = list(listed)
-        full = [label_of(activation) for activation in listed]
-        # The checksum of a user's function is shown only where two of them share a name.
-        short = [_CHECKSUM.sub("", label) for label in full]
-        pairs = list(zip(short if len(set(short)) == len(short) else full, listed, strict=True))
+        pairs = list(zip(shortened(list(map(label_of, listed))), listed, strict=True))
     require_distinct("activations", [label for label, _ in pairs])
     for _, activation in pairs:
         nn.activation_layer(activation)

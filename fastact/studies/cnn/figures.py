@@ -6,7 +6,7 @@ from matplotlib.ticker import MaxNLocator
 
 from fastact.studies.cnn.cifar10 import CLASSES, Images
 from fastact.studies.cnn.results import CnnRun, CnnStudy
-from fastact.studies.drawing import dots, heat_map, literal, panels, wrapped_panels
+from fastact.studies.drawing import dots, heat_map, label_width, literal, panels, wrapped_panels
 from fastact.studies.folder import Files
 
 
@@ -23,7 +23,7 @@ def _title(run: CnnRun) -> str:
 
 
 def _accuracy(runs: list[CnnRun]) -> Figure:
-    figure, [[axes]] = panels(1, 1, (6.5, 1.4 + 0.4 * len(runs)))
+    figure, [[axes]] = panels(1, 1, (6 + label_width(map(_title, runs)), 1.4 + 0.4 * len(runs)))
     epochs = len(runs[0].curves["test_loss"])
     ours = f"epoch {epochs} of this run, with its 95% interval"
     series = {ours: np.array([run.accuracy for run in runs])}

@@ -11,7 +11,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from fastact.nn.layer import Array
 from fastact.studies.compare.results import Comparison, Standing
-from fastact.studies.drawing import dots, literal, panels
+from fastact.studies.drawing import dots, label_width, literal, panels
 from fastact.studies.folder import Files
 
 # A picture of more layers than this could not be read.
@@ -34,7 +34,7 @@ def _ranking(comparison: Comparison) -> Figure:
     """The scores are seen against the baseline, and the gaps on a scale of their own."""
     ranking, baseline = comparison.ranking, comparison.baseline
     names = [_title(standing) for standing in ranking]
-    size = (3.8 + 0.03 * max(map(len, names)), 1.3 + 0.3 * len(ranking))
+    size = (3.8 + label_width(names) / 2, 1.3 + 0.3 * len(ranking))
     figure, [[scores, gaps]] = panels(1, 2, size, sharey=True)
     close = np.array([[standing.within_noise] for standing in ranking])
     for axes, values in ((scores, [s.score for s in ranking]), (gaps, [s.gap for s in ranking])):
@@ -47,7 +47,7 @@ def _ranking(comparison: Comparison) -> Figure:
     gaps.axvline(0, color="grey", linewidth=0.8, zorder=1)
     direction = "" if comparison.higher_is_better else " (lower is better)"
     scores.set(xlabel=f"held-out {comparison.metric}{direction}", ylim=(len(names) - 0.5, -0.5))
-    gaps.set(xlabel=f"difference from {literal(ranking[0].activation)}, on the same splits")
+    gaps.set(xlabel="difference from the best, on the same splits")
     figure.legend(
         *scores.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
     )
@@ -69,7 +69,7 @@ def median_curves(losses: list[Array]) -> Array:
 
 
 def _curves(comparison: Comparison) -> Figure:
-    figure, [row] = panels(1, 2, (5, 3.8))
+    figure, [row] = panels(1, 2, (4.6 + label_width(comparison.runs) / 2, 3.8))
     handles = []
     standings = {standing.activation: standing for standing in comparison.ranking}
     for index, (name, runs) in enumerate(comparison.runs.items()):
@@ -85,7 +85,11 @@ def _curves(comparison: Comparison) -> Figure:
             axes.plot(epochs, values, color=style["color"], linestyle=":", linewidth=1)
             axes.plot(epochs[:running], values[:running], marker="." * (running == 1), **style)
         handles.append(Line2D([], [], label=literal(_title(standings[name])), **style))
-    loss = "cross-entropy" if comparison.task == "classification" else "standardised squared error"
+    loss = (
+        "cross-entropy"
+        if comparison.task == "classification"
+        else "half the squared error, standardised"
+    )
     for axes, part in zip(row, ("Training", "Validation"), strict=True):
         axes.set(xlabel="epoch", ylabel=loss, title=f"{part} rows")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
@@ -115,7 +119,7 @@ def _layers(comparison: Comparison) -> Figure:
     ranking = comparison.ranking
     depth = len(ranking[0].layers)
     shown = np.linspace(0, depth - 1, min(depth, _MOST_LAYERS)).round().astype(int)
-    size = (max(3.6, 6 / len(shown)), 1.2 + 0.9 / len(ranking))
+    size = (max(2.9 + 0.8 * label_width(comparison.runs), 6 / len(shown)), 1.2 + 0.9 / len(ranking))
     figure, grid = panels(len(ranking), len(shown), size)
     for row, standing in zip(grid, ranking, strict=True):
         run = comparison.runs[standing.activation][0]

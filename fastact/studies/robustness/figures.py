@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from matplotlib.figure import Figure
 
-from fastact.studies.drawing import dots, heat_map, literal, panels, wrapped_panels
+from fastact.studies.drawing import dots, heat_map, label_width, literal, panels, wrapped_panels
 from fastact.studies.folder import Files
 from fastact.studies.robustness.measuring import SHAPE_POINTS
 from fastact.studies.robustness.results import Robustness
@@ -26,7 +26,7 @@ def draw(study: Robustness) -> Files:
 
 def _gains(study: Robustness, measure: str) -> Figure:
     names, effects = study.levels("activation"), study.effects
-    figure, [[axes]] = panels(1, 1, (6.5, 1.4 + 0.4 * len(names)))
+    figure, [[axes]] = panels(1, 1, (5.8 + label_width(names), 1.4 + 0.4 * len(names)))
     gains = {
         training: [effect.gain for effect in effects if effect.adversarial == adversarial]
         for adversarial, training in _TRAININGS.items()
@@ -43,7 +43,8 @@ def _gains(study: Robustness, measure: str) -> Figure:
 def _heat_maps(study: Robustness, measure: str, title: str) -> Figure:
     rows = list(product(study.levels("activation"), (False, True)))
     columns = list(product(study.levels("depth"), study.levels("width")))
-    size = (2.5 + 0.45 * len(columns), max(3.6, 1.6 + 0.27 * len(rows)))
+    width = 2.2 + label_width(study.levels("activation")) / 2 + 0.45 * len(columns)
+    size = (width, max(3.6, 1.6 + 0.27 * len(rows)))
     figure, [both] = panels(1, 2, size, sharey=True)
     values = np.reshape(
         [
@@ -70,7 +71,8 @@ def _heat_maps(study: Robustness, measure: str, title: str) -> Figure:
             limits=limits,
             number_format=".3f",
         )
-        axes.set(title=training, xlabel="hidden layers × units in each")
+        axes.set_title(training)
+    figure.supxlabel("hidden layers × units in each", fontsize=10)
     figure.colorbar(image, ax=both, label=f"mean test {title}")
     return figure
 
@@ -78,7 +80,9 @@ def _heat_maps(study: Robustness, measure: str, title: str) -> Figure:
 def _shapes(study: Robustness) -> Figure:
     names = study.levels("activation")
     depth, width = max(study.levels("depth")), max(study.levels("width"))
-    figure, every = wrapped_panels(len(names), 4, (max(2.5, 7 / len(names)), 2.6))
+    figure, every = wrapped_panels(
+        len(names), 4, (max(2.5, 7 / len(names), label_width(names)), 2.6)
+    )
     for axes, name in zip(every, names, strict=True):
         settings = {"activation": name, "depth": depth, "width": width}
         for adversarial, training in _TRAININGS.items():
