@@ -65,6 +65,7 @@ def _lines(label: str, subject: Subject, x: Curve) -> tuple[str, dict[str, Curve
     return title.replace(subject.name, label, 1), lines
 
 
+@np.errstate(all="ignore")
 def _broken_at_jumps(y: Curve) -> Curve:
     """Put NaN where the curve jumps, so that no line is drawn across the gap."""
     steps = np.abs(np.diff(y))
@@ -79,10 +80,17 @@ def _usual_interval(subject: Subject) -> tuple[float, float]:
     return -4, max(4, ceiling + 2) if math.isfinite(ceiling) else 4
 
 
+def _vertical_limits(values: Curve, drawn: tuple[float, float]) -> tuple[float, float]:
+    """Cut off poles and sharp peaks, which would flatten the function itself."""
+    low, high = np.percentile(np.r_[values[np.isfinite(values)], 0], (2, 98))
+    margin = 2 * max(high - low, 1)
+    return max(drawn[0], low - margin), min(drawn[1], high + margin)
+
+
 def plot(
     activations: Iterable[nn.ActivationLike], interval: tuple[float, float] | None = None
 ) -> Figure:
-    """A panel for each activation, with its value and derivatives over an interval of inputs.
+    """A panel for each activation, with its value and two derivatives over an interval of inputs.
 
     It takes whatever `fastact.nn` does, such as "elu(alpha=0.3)" and "relu+tanh". A layer is drawn
     with the parameters that it has learned, or else with those that it starts from.
@@ -107,7 +115,7 @@ def plot(
         for form, values in lines.items():
             for y in values.reshape(SAMPLES, -1).T:
                 (handles[form],) = axes.plot(x, _broken_at_jumps(y), _STYLES[form], label=form)
-        axes.set_xlim(low, high)
+        axes.set(xlim=(low, high), ylim=_vertical_limits(lines["value"], axes.get_ylim()))
         axes.set_title(title, fontsize=10, parse_math=False)
         axes.tick_params(labelsize=8)
         if index + columns >= len(chosen):

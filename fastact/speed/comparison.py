@@ -42,7 +42,7 @@ def numpy_call(
 ) -> Call:
     """A baseline's call as a careful user would make it in the operands' dtype."""
     dtype = operands[0].dtype
-    only_moves_bits = formula in (piecewise.linear, piecewise.linear_backward)
+    only_moves_bits = formula in (piecewise.linear, piecewise.linear_backward, np.abs)
     if dtype.itemsize > 2 or only_moves_bits or (dtype == np.float16 and type(formula) is np.ufunc):
         return partial(formula, *operands, **keywords)
 

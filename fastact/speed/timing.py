@@ -69,7 +69,9 @@ def check_agreement(label: str, result: Any, expected: Any) -> None:
     close = np.isclose(result, expected, tolerance, tolerance * typical, equal_nan=True)
     if not close.all():
         at = np.argmin(close)
-        raise ValueError(f"{label} disagrees: {result.flat[at]} against {expected.flat[at]}")
+        raise ValueError(
+            f"{label} disagrees: {result.flat[at]:.7g} against {expected.flat[at]:.7g}"
+        )
 
 
 def processor() -> str:

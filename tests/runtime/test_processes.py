@@ -68,6 +68,8 @@ def test_scenario(scenario):
 def test_many_threads_make_their_first_calls_at_once():
     finished = python("-X", "faulthandler", "-m", "tests.runtime.first_calls")
     assert finished.returncode == 0, finished.stderr
+
+
 @pytest.mark.parametrize("modules", ["fastact, threadpoolctl", "threadpoolctl, fastact"])
 def test_threadpoolctl_in_either_order_with_no_import_hook(modules):
     code = (
