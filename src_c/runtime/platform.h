@@ -30,6 +30,8 @@ INLINE void *pointer_swap(atomic_pointer *place, void *value) {
     return InterlockedExchangePointer(place, value);
 }
 
+#define THREAD_LOCAL __declspec(thread)
+
 typedef SRWLOCK mutex;
 typedef CONDITION_VARIABLE condition;
 #define MUTEX_INITIALIZER SRWLOCK_INIT
@@ -78,6 +80,8 @@ typedef void *_Atomic atomic_pointer;
 INLINE void *pointer_swap(atomic_pointer *place, void *value) {
     return atomic_exchange(place, value);
 }
+
+#define THREAD_LOCAL _Thread_local
 
 typedef pthread_mutex_t mutex;
 typedef pthread_cond_t condition;

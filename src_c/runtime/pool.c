@@ -10,8 +10,8 @@
 
 typedef struct {
     fa_task task;
-    void *context;
-    long count;
+    void *context, *callers_memory;
+    long first_open, count;
     atomic_count claimed, claimed_by_workers;
 } job;
 
@@ -29,10 +29,17 @@ typedef struct {
 static pool_state pool = EMPTY_POOL;
 static atomic_count thread_count = 1, forks_watched;
 
+static THREAD_LOCAL struct {
+    fa_start_team start;
+    int threads;
+} team;
+
 /* A forked child has none of the threads, and any of them may have held the guard. */
 static void forget_threads(void) { pool = (pool_state)EMPTY_POOL; }
 
-int fastact_get_num_threads(void) { return (int)count_load(&thread_count); }
+int fastact_get_num_threads(void) {
+    return team.start ? team.threads : (int)count_load(&thread_count);
+}
 
 void fastact_set_num_threads(int count) {
     if (count > 1 && !count_load(&forks_watched)) {
@@ -42,7 +49,25 @@ void fastact_set_num_threads(int count) {
     count_store(&thread_count, count < 1 ? 1 : count > FA_MAX_THREADS ? FA_MAX_THREADS : count);
 }
 
+void fastact_borrow_team(fa_start_team start, int threads) {
+    team.start = start;
+    team.threads = threads;
+}
+
 static bool claim_task(job *work) { return count_add(&work->claimed, 1) < work->count; }
+
+/* Workers go from the last task down and the caller from the first up, so that each keeps to
+ * one stretch of memory, and to the same one in the next call. */
+static void work_downwards(job *work, void *memory) {
+    while (claim_task(work))
+        work->task(work->context, work->count - 1 - count_add(&work->claimed_by_workers, 1),
+                   memory);
+}
+
+static void work_upwards(job *work) {
+    for (size_t index = work->first_open; claim_task(work); index++)
+        work->task(work->context, index, work->callers_memory);
+}
 
 /* Yields, so that a thread which shares its core with the one it waits for gets out of the way. */
 static void poll_briefly(atomic_count *count, bool until_zero) {
@@ -50,8 +75,6 @@ static void poll_briefly(atomic_count *count, bool until_zero) {
     while ((count_load(count) == 0) != until_zero && microseconds() < deadline) yield_cpu();
 }
 
-/* Workers go from the last task down and the caller from the first up, so that each keeps to
- * one stretch of memory, and to the same one in the next call. */
 THREAD_FUNCTION(serve) {
     ALIGNED char memory[FA_TASK_BYTES];
     fa_enter_float_mode();
@@ -63,9 +86,7 @@ THREAD_FUNCTION(serve) {
         job *work = pool.current;
         unlock(&pool.guard);
 
-        while (claim_task(work))
-            work->task(work->context, work->count - 1 - count_add(&work->claimed_by_workers, 1),
-                       memory);
+        work_downwards(work, memory);
 
         lock(&pool.guard);
         count_store(&pool.seats, 0);
@@ -109,17 +130,39 @@ static size_t share_if_worthwhile(size_t count, fa_task task, void *context, voi
     size_t worthwhile = (size_t)(remaining / WORTH_WAKING_MICROSECONDS);
     int seats = (int)smaller(worthwhile, smaller(count - 2, (size_t)threads - 1));
 
-    job work = {task, context, (long)count, 1, 0};
+    job work = {task, context, memory, 1, (long)count, 1, 0};
     if (seats == 0 || !offer(&work, seats)) return 1;
-    for (size_t index = 1; claim_task(&work); index++) task(context, index, memory);
+    work_upwards(&work);
     withdraw();
+    return count;
+}
+
+/* Only the caller has `team` set. */
+static void serve_in_team(void *work) {
+    fa_scratch *scratch = team.start ? NULL : fa_borrow_scratch();
+    fa_float_mode saved = fa_enter_float_mode();
+    if (team.start) work_upwards(work);
+    if (scratch) work_downwards(work, scratch->task);
+    fa_leave_float_mode(saved);
+    if (scratch) fa_return_scratch(scratch);
+}
+
+/* A team is awake already, so any two tasks are worth sharing. It always takes part whole, since
+ * OpenMP ends the threads that a smaller team leaves out. */
+static size_t share_with_team(size_t count, fa_task task, void *context, void *memory) {
+    job work = {task, context, memory, 0, (long)count, 0, 0};
+    team.start(serve_in_team, &work, (unsigned)team.threads, 0);
     return count;
 }
 
 void fa_parallel_for(size_t count, fa_task task, void *context, void *memory) {
     fa_float_mode saved = fa_enter_float_mode();
-    int threads = count > 2 ? fastact_get_num_threads() : 1;
-    size_t done = threads > 1 ? share_if_worthwhile(count, task, context, memory, threads) : 0;
+    int threads = count > 1 ? fastact_get_num_threads() : 1;
+    size_t done = 0;
+    if (threads > 1 && team.start)
+        done = share_with_team(count, task, context, memory);
+    else if (threads > 1 && count > 2)
+        done = share_if_worthwhile(count, task, context, memory, threads);
     for (; done < count; done++) task(context, done, memory);
     fa_leave_float_mode(saved);
 }

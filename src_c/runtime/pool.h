@@ -16,6 +16,14 @@
 FA_EXPORT int fastact_get_num_threads(void);
 FA_EXPORT void fastact_set_num_threads(int count);
 
+/* Runs body(argument) on the caller and on threads - 1 others, and waits for them all. */
+typedef void (*fa_start_team)(void (*body)(void *), void *argument, unsigned threads,
+                              unsigned flags);
+
+/* From now on the calling thread shares its work with another library's threads, such as OpenMP's
+ * with GOMP_parallel for `start`. NULL brings it back to the pool. fastact.torch looks this up. */
+FA_EXPORT void fastact_borrow_team(fa_start_team start, int threads);
+
 typedef void (*fa_task)(void *context, size_t index, void *memory);
 
 /* Runs the tasks 0 to count - 1 in the kernels' floating-point mode, in any
