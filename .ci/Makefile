@@ -12,7 +12,7 @@ VERSIONS := 3.11 3.12 3.13
 
 environment:
 	$(USER_MAKE) .venv/has-dev
-	$(PYTHON) -m pip install -q --no-compile torch==2.13.0 jax onnx onnxruntime
+	$(PYTHON) -m pip install -q --no-compile torch==2.13.0 transformers jax onnx onnxruntime
 
 tests: environment
 	$(USER_MAKE) test TESTS="-rs --durations=10"

@@ -10,16 +10,30 @@ from fastact.activations.lookup import catalog
 
 _LONGEST_CALL = 200
 
+# Φ(z) is also gelu(z)/z, which keeps the digits that 1 + erf loses below zero.
+_Z = "((x - 0.707107) / 0.282095)"
+_LAPLACE = f"where({_Z} < -0.5, gelu({_Z}) / {_Z}, (1 + erf({_Z} / sqrt(2))) / 2)"
+# transformers starts both weights from 0.8, and holds them and the -1e-6 in bfloat16.
+_XIELU = (
+    "xielu(alpha_p=0.80078125, alpha_n=0.80078125)="
+    "where(x > 0, (alpha_p * x + 0.5) * x,"
+    " alpha_n * expm1(minimum(x, -9.98377799987793e-07)) + (0.5 - alpha_n) * x)"
+)
+
 _OTHER_NAMES = {
     # Hugging Face's configurations
+    "gelu_10": "gelu_10=minimum(gelu(x), 10)",
     "gelu_accurate": "gelu_tanh",
     "gelu_fast": "gelu_tanh",
     "gelu_new": "gelu_tanh",
     "gelu_python": "gelu",
     "gelu_python_tanh": "gelu_tanh",
     "gelu_pytorch_tanh": "gelu_tanh",
+    "laplace": f"laplace={_LAPLACE}",
     "quick_gelu": "swish(beta=1.702)",
     "relu2": "squared_relu",
+    "sqrtsoftplus": "sqrtsoftplus=where(x < -40, exp(x / 2), sqrt(softplus(x)))",
+    "xielu": _XIELU,
     # PyTorch
     "binary_cross_entropy_with_logits": "sigmoid_cross_entropy",
     "cross_entropy": "softmax_cross_entropy",

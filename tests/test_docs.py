@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import importlib.util
 import pkgutil
 
 import pytest
@@ -14,10 +15,11 @@ PAGES = [
     for page in (*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")))
     if any(code_blocks(page, "python"))
 ]
+MISSING = [name for name in ("torch", "jax") if not importlib.util.find_spec(name)]
 MODULES = ["fastact"] + [
     module.name
     for module in pkgutil.walk_packages(fa.__path__, "fastact.")
-    if module.name != "fastact.__main__"
+    if module.name.split(".")[1] not in ("__main__", *MISSING)
 ]
 
 
@@ -29,6 +31,8 @@ def test_the_blocks_of_a_page_run_in_order(page, tmp_path, monkeypatch, set_thre
     importlib.import_module("fastact._interop.numba").init()
     namespace = {"__name__": "__main__"}
     for block in code_blocks(page, "python"):
+        if any(f"import {name}" in block for name in MISSING):
+            pytest.skip(f"the rest of the page needs {' or '.join(MISSING)}")
         exec(compile(block, page, "exec"), namespace)
 
 
