@@ -14,6 +14,12 @@ INLINE void *whole_pages(void *start, size_t *size) {
 /* A worker keeps its scratch memory there, and musl's default is 128 KB. */
 #define WORKER_STACK_BYTES (2 << 20)
 
+#if defined(_MSC_VER)
+#define THREAD_LOCAL __declspec(thread)
+#else
+#define THREAD_LOCAL _Thread_local
+#endif
+
 #if defined(_WIN32)
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
@@ -29,8 +35,6 @@ typedef void *volatile atomic_pointer;
 INLINE void *pointer_swap(atomic_pointer *place, void *value) {
     return InterlockedExchangePointer(place, value);
 }
-
-#define THREAD_LOCAL __declspec(thread)
 
 typedef SRWLOCK mutex;
 typedef CONDITION_VARIABLE condition;
@@ -80,8 +84,6 @@ typedef void *_Atomic atomic_pointer;
 INLINE void *pointer_swap(atomic_pointer *place, void *value) {
     return atomic_exchange(place, value);
 }
-
-#define THREAD_LOCAL _Thread_local
 
 typedef pthread_mutex_t mutex;
 typedef pthread_cond_t condition;
