@@ -1,26 +1,15 @@
 """The extension that holds the C: its descriptions of forms, back ends and threads."""
 
 cimport cython
-from libc.stddef cimport ptrdiff_t
 
 from fastact cimport _runtime as c
-from fastact._runtime cimport fa_array, fa_form, fa_job, fa_status
+from fastact._runtime cimport fa_form
 
 from collections import namedtuple
 
 
-cdef extern from "runtime/job.h" nogil:
-    const fa_form *fa_form_at(int index)
-    int fa_namesake(const fa_form *form, int output)
-    const char *fa_explain_rule(c.fa_rule rule)
-    fa_status fa_judge(fa_job *job)
-    fa_status fa_prepare(fa_job *job)
-    int fa_shape_of(const fa_job *job, int operand, ptrdiff_t *shape)
-    fa_status fa_place(fa_job *job, int operand)
-    fa_status fa_run_where(fa_job *job, const fa_array *where)
-    fa_status fa_run_into_new(fa_job *job)
-    fa_status fa_run_in_order(fa_job *job)
-    bint fa_may_overlap(const fa_array *a, const fa_array *b)
+cdef extern from "runtime/exports.h":
+    const c.fa_export_table fa_exports
 
 
 cdef extern from "runtime/isa.h" nogil:
@@ -46,6 +35,7 @@ cdef extern from "formulas/program.h":
     const int fa_interpreter_kernel
 
 
+runtime = &fa_exports
 MAX_THREADS = FA_MAX_THREADS
 INTERPRETER_KERNEL = fa_interpreter_kernel
 # The number of each step that programs have beside the kernels.
@@ -117,7 +107,7 @@ cdef class Description:
 cdef object operand_of(const c.fa_slot *slot):
     return Operand(
         slot.name.decode(), ROLES[<int>slot.role], EXTENTS[<int>slot.extent], slot.optional,
-        slot.is_upper_bound, slot.widens, fa_explain_rule(slot.rule).decode(),
+        slot.is_upper_bound, slot.widens, runtime.explain_rule(slot.rule).decode(),
     )
 
 
@@ -127,47 +117,11 @@ cdef Description describe(const fa_form *form):
     return description
 
 
-cdef dict built_in_descriptions():
-    found = {}
-    while fa_form_at(len(found)):
-        description = describe(fa_form_at(len(found)))
-        found[description.name] = description
-    return found
-
-
 # By name, in the order of the C registry.
-DESCRIPTIONS = built_in_descriptions()
-
-
-cdef const fa_form *form_at(int index) noexcept nogil:
-    return fa_form_at(index)
-
-cdef int namesake(const fa_form *form, int output) noexcept nogil:
-    return fa_namesake(form, output)
-
-cdef fa_status judge(fa_job *job) noexcept nogil:
-    return fa_judge(job)
-
-cdef fa_status prepare(fa_job *job) noexcept nogil:
-    return fa_prepare(job)
-
-cdef int shape_of(const fa_job *job, int operand, ptrdiff_t *shape) noexcept nogil:
-    return fa_shape_of(job, operand, shape)
-
-cdef fa_status place(fa_job *job, int operand) noexcept nogil:
-    return fa_place(job, operand)
-
-cdef fa_status run_where(fa_job *job, const fa_array *where) noexcept nogil:
-    return fa_run_where(job, where)
-
-cdef fa_status run_into_new(fa_job *job) noexcept nogil:
-    return fa_run_into_new(job)
-
-cdef fa_status run_in_order(fa_job *job) noexcept nogil:
-    return fa_run_in_order(job)
-
-cdef bint may_overlap(const fa_array *a, const fa_array *b) noexcept nogil:
-    return fa_may_overlap(a, b)
+DESCRIPTIONS = {}
+while runtime.form_at(len(DESCRIPTIONS)):
+    found = describe(runtime.form_at(len(DESCRIPTIONS)))
+    DESCRIPTIONS[found.name] = found
 
 
 def available_isas():

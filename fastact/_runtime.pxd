@@ -1,10 +1,9 @@
-"""The C runtime's types, as Cython sees them. Its functions are reached through fastact._core."""
+"""The C runtime, as Cython sees it. fastact._core has the table of its functions."""
 
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport uint64_t
 
 
-cdef extern from "runtime/job.h" nogil:
+cdef extern from "runtime/exports.h" nogil:
     enum:
         FA_MAX_DATA
         FA_MAX_PARAMS
@@ -96,7 +95,19 @@ cdef extern from "runtime/job.h" nogil:
         int ndim
         size_t size
         size_t shape[FA_MAX_DIMS]
-        uint64_t row_axes
+
+    ctypedef struct fa_export_table:
+        const fa_form *(*form_at)(int) noexcept nogil
+        int (*namesake)(const fa_form *, int) noexcept nogil
+        const char *(*explain_rule)(fa_rule) noexcept nogil
+        fa_status (*judge)(fa_job *) noexcept nogil
+        fa_status (*prepare)(fa_job *) noexcept nogil
+        int (*shape_of)(const fa_job *, int, ptrdiff_t *) noexcept nogil
+        bint (*follow_order)(const fa_job *, int, const fa_array *, ptrdiff_t *) noexcept nogil
+        fa_status (*place)(fa_job *, int) noexcept nogil
+        fa_status (*run_where)(fa_job *, const fa_array *) noexcept nogil
+        fa_status (*run_into_new)(fa_job *) noexcept nogil
+        fa_status (*run_in_order)(fa_job *) noexcept nogil
 
     size_t fa_itemsize(fa_dtype dtype)
     fa_dtype fa_arithmetic(fa_dtype dtype)

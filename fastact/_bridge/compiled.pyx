@@ -6,11 +6,11 @@ from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy
 
-from fastact cimport _core as core
 from fastact cimport _runtime as c
 from fastact cimport capi
 from fastact._bridge.form cimport Form
 from fastact._bridge.operands cimport AXIS, Call, release
+from fastact._core cimport Description, runtime
 
 from fastact import _core
 
@@ -30,7 +30,7 @@ cdef extern from "fastact.h":
 cdef capi.Status run_bound(const BoundKernel *bound, capi.DType dtype, size_t rows, size_t columns,
                            const capi.Array *arrays, int array_count) noexcept nogil:
     cdef c.fa_job job
-    cdef const c.fa_form *form = core.form_at(bound.index)
+    cdef const c.fa_form *form = runtime.form_at(bound.index)
     cdef ptrdiff_t[2] shape = [rows, columns]
     cdef ptrdiff_t last_axis = -1
     cdef double *param
@@ -53,7 +53,7 @@ cdef capi.Status run_bound(const BoundKernel *bound, capi.DType dtype, size_t ro
         if isnan(param[0]):
             job.arrays[k].data = NULL
     # The parameters were judged when they were bound, and the shapes are all the same.
-    return capi.NO_MEMORY if core.prepare(&job) or core.run_where(&job, NULL) else capi.OK
+    return capi.NO_MEMORY if runtime.prepare(&job) or runtime.run_where(&job, NULL) else capi.OK
 
 
 cdef bint maps_matrices(const c.fa_form *form) noexcept:
@@ -124,18 +124,18 @@ cdef int call_for_numba(const c.fa_form *form, int dtype, const c.fa_array *arra
     job.form, job.dtype, job.culprit = form, <c.fa_dtype>dtype, 0
     job.axis_list, job.axis_count, job.keepdims = axes, axis_count, keepdims
     memcpy(job.arrays, arrays, form.operand_count * sizeof(c.fa_array))
-    cdef c.fa_status status = core.prepare(&job)
+    cdef c.fa_status status = runtime.prepare(&job)
     if status == c.FA_OK and shapes == NULL:
-        status = core.run_where(&job, NULL)
+        status = runtime.run_where(&job, NULL)
     elif status == c.FA_OK:
         for k in range(form.input_count, form.operand_count):
-            core.shape_of(&job, k, shapes + (k - form.input_count) * c.FA_MAX_DIMS)
+            runtime.shape_of(&job, k, shapes + (k - form.input_count) * c.FA_MAX_DIMS)
     return 0 if status == c.FA_OK else status + 256 * job.culprit
 
 
 def numba_symbols():
     """Return the addresses that Numba's code links to, by name."""
-    cdef core.Description form
+    cdef Description form
     return {"fastact_call": <uintptr_t>call_for_numba} | {
         f"fastact_form_{name}": <uintptr_t>form.form for name, form in _core.DESCRIPTIONS.items()
     }

@@ -1,4 +1,3 @@
-cimport cython
 from cpython.ref cimport PyObject
 
 from fastact._bridge.operands cimport ARGUMENT_COUNT, Call
@@ -17,7 +16,6 @@ cdef class Form:
     cdef object own_ufunc
 
     cdef void start(self, Call *call) noexcept
-    @cython.final
     cdef object bind(self, Call *call, PyObject **args, Py_ssize_t count, tuple keywords)
     cdef int find_keyword(self, name) except -2
     cdef object take_option(self, dict options, name, value)

@@ -4,7 +4,6 @@ cimport cython
 from cpython.ref cimport PyObject
 from cpython.tuple cimport PyTuple_GET_ITEM
 
-from fastact cimport _core as core
 from fastact cimport _runtime as c
 from fastact._bridge.dtypes cimport code_of
 from fastact._bridge.operands cimport (
@@ -20,6 +19,7 @@ from fastact._bridge.operands cimport (
     release,
 )
 from fastact._bridge.outputs cimport complete, failure, read_outputs, read_where
+from fastact._core cimport runtime
 
 import sys
 
@@ -137,7 +137,7 @@ cdef class Form:
         if call.job.form.engine != c.FA_ELEMENTWISE:
             if call.arguments[<int>AXIS] != <PyObject *>MISSING:
                 read_axes(call)
-        cdef c.fa_status status = core.judge(&call.job)
+        cdef c.fa_status status = runtime.judge(&call.job)
         if status != c.FA_OK:
             raise failure(call, status)
         return 0
@@ -153,7 +153,6 @@ cdef class Form:
         for k in range(<int>AXIS, <int>ARGUMENT_COUNT):
             call.arguments[k] = PyTuple_GET_ITEM(self.fallbacks, k)
 
-    @cython.final
     cdef object bind(self, Call *call, PyObject **args, Py_ssize_t count, tuple keywords):
         """Return the keywords that only a ufunc knows, or None."""
         cdef int k, position

@@ -2,7 +2,7 @@ from fastact._bridge.operands cimport Call
 from fastact._runtime cimport fa_array, fa_status
 
 
-# False if `out` is left for the ufunc.
+# False if the kernels cannot write `out` as it is.
 cdef bint read_outputs(Call *call) except -1
 # False if the mask, or one of the outputs, is left for the ufunc.
 cdef bint read_where(Call *call, mask, fa_array *where) except -1

@@ -7,9 +7,9 @@ from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF, PyObject
 from libc.stddef cimport ptrdiff_t
 
-from fastact cimport _core as core
 from fastact cimport _runtime as c
 from fastact._bridge.dtypes cimport check_real, dtype_of, promote_types
+from fastact._core cimport Description, runtime
 
 from fastact._core import DESCRIPTIONS
 
@@ -40,7 +40,7 @@ cdef dict built_in = {}
 cdef class Loops:
     """All that a ufunc points into. The ufunc owns it."""
 
-    cdef core.Description description
+    cdef Description description
     cdef bytes name
     cdef Loop loops[DTYPE_COUNT]
     cdef cnp.PyUFuncGenericFunction functions[BUILT_IN_LOOPS]
@@ -64,7 +64,7 @@ cdef void run_loop(char **pointers, const ptrdiff_t *counts, const ptrdiff_t *st
     for k in range(loop.form.operand_count):
         job.arrays[k] = c.fa_array(pointers[k], dtype_at(loop, k), 1, counts, &steps[k])
     # reduce, accumulate and f(x[1:], out=x[:-1]) arrive uncopied, and count on the order.
-    if core.run_in_order(&job) != c.FA_OK:
+    if runtime.run_in_order(&job) != c.FA_OK:
         with gil:
             PyErr_SetNone(MemoryError)
 
@@ -101,7 +101,7 @@ cdef int choose_loop(cnp.ufunc ufunc, PyArray_DTypeMeta **given, PyArray_DTypeMe
     return 0
 
 
-cdef object make_ufunc(core.Description description):
+cdef object make_ufunc(Description description):
     cdef const c.fa_form *form = description.form
     cdef Loops owner = Loops()
     cdef int k, index, code
@@ -131,7 +131,7 @@ cdef object make_ufunc(core.Description description):
     return ufunc
 
 
-def ufunc_of(core.Description description):
+def ufunc_of(Description description):
     if not description.is_built_in:
         return make_ufunc(description)
     name = description.name

@@ -84,6 +84,9 @@ const char *fa_explain_rule(fa_rule rule);
 
 /* Writes the shape that the operand has when it does not broadcast, and returns its length. */
 int fa_shape_of(const fa_job *job, int operand, ptrdiff_t *shape);
+/* Finds strides for a new output in the memory order of the first operand, as a ufunc would. False
+ * where C order serves. */
+bool fa_follow_order(const fa_job *job, int operand, const fa_array *output, ptrdiff_t *strides);
 /* From arrays[operand] to operands[operand]. */
 fa_status fa_place(fa_job *job, int operand);
 

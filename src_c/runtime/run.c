@@ -6,31 +6,59 @@
 #include "job.h"
 #include "rows.h"
 
+/* Placing a sum shows only that it broadcasts. */
+NOT_INLINE fa_status check_sums(fa_job *job) {
+    ptrdiff_t shape[FA_MAX_DIMS];
+    for (int k = job->form->input_count; k < job->form->operand_count; k++) {
+        const fa_array *sum = &job->arrays[k];
+        job->culprit = k;
+        if (sum->data &&
+            (fa_shape_of(job, k, shape) != sum->ndim ||
+             (sum->ndim && memcmp(shape, sum->shape, (size_t)sum->ndim * sizeof *shape))))
+            return FA_BAD_SHAPE;
+    }
+    return FA_OK;
+}
+
+INLINE bool has_sums(const fa_form *form) { return form->slots[form->input_count]->role == FA_SUM; }
+
 fa_status fa_prepare(fa_job *job) {
-    fa_status status = fa_judge(job);
-    return status ? status : fa_lay_out(job);
+    fa_status status = job->form->input_count > job->form->data_count ? fa_judge(job) : FA_OK;
+    if (!status) status = fa_lay_out(job);
+    return !status && has_sums(job->form) ? check_sums(job) : status;
 }
 
 static fa_status run_engine(fa_job *job, const fa_array *where) {
     if (where) return fa_map_where(job, where);
     if (job->form->engine == FA_ROWS) return fa_rows(job);
     if (job->form->engine == FA_HALVES) return fa_map_halves(job);
-    bool sums = job->form->slots[job->form->input_count]->role == FA_SUM;
-    return sums ? fa_map_sums(job) : fa_map(job);
+    return has_sums(job->form) ? fa_map_sums(job) : fa_map(job);
 }
 
-/* Strides without gaps, in the memory order of the array. Returns the size in bytes. */
-static size_t pack(const fa_array *a, ptrdiff_t *strides) {
+/* Strides without gaps, in the memory order of `like`. Returns the size in bytes. */
+static size_t pack(const fa_array *a, const fa_array *like, ptrdiff_t *strides) {
     size_t size = fa_itemsize(a->dtype);
     for (int axis = 0; axis < a->ndim; axis++) {
         size *= (size_t)a->shape[axis];
         strides[axis] = (ptrdiff_t)fa_itemsize(a->dtype);
         for (int other = 0; other < a->ndim; other++) {
-            long long longer = llabs(a->strides[axis]) - llabs(a->strides[other]);
+            long long longer = llabs(like->strides[axis]) - llabs(like->strides[other]);
             if (longer > 0 || (longer == 0 && other > axis)) strides[axis] *= a->shape[other];
         }
     }
     return size;
+}
+
+bool fa_follow_order(const fa_job *job, int operand, const fa_array *output, ptrdiff_t *strides) {
+    const fa_array *like = &job->arrays[0];
+    if (like->ndim != output->ndim || job->form->slots[operand]->role == FA_SUM) return false;
+    bool crosses = false;
+    for (int axis = 0; axis < like->ndim; axis++) {
+        if (output->shape[axis] > 1 && (like->shape[axis] == 1 || !like->strides[axis]))
+            return false;
+        crosses |= axis && llabs(like->strides[axis - 1]) < llabs(like->strides[axis]);
+    }
+    return crosses && pack(output, like, strides);
 }
 
 /* In C order, so that where an output overlaps itself the last element wins. */
@@ -54,7 +82,7 @@ NOT_INLINE fa_status run_through_copy(fa_job *job, int output, const fa_array *w
     ptrdiff_t strides[FA_MAX_DIMS];
     fa_array wanted = job->arrays[output], *stand_in = &job->arrays[output];
     stand_in->strides = strides;
-    stand_in->data = malloc(pack(&wanted, strides));
+    stand_in->data = malloc(pack(&wanted, &wanted, strides));
     fa_status status = stand_in->data ? fa_place(job, output) : FA_NO_MEMORY;
     if (!status && where) copy(stand_in, stand_in->data, &wanted, wanted.data, 0);
     if (!status) status = run_from(job, output + 1, where);

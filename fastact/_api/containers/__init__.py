@@ -5,7 +5,7 @@ A container is unwrapped, and its contents go through the form again. No library
 
 from typing import Any
 
-from fastact._api.containers import lazy, tables, ufunc, xarrays
+from fastact._api.containers import lazy, tables, targets, ufunc, xarrays
 from fastact._api.containers.call import Call, as_plain, is_from
 from fastact._bridge.form import Form
 
@@ -30,8 +30,12 @@ def call_on_containers(form: Form, arguments: dict[str, Any], options: dict[str,
         return xarrays.map_rows(call)
     elif tables.is_pandas(call.x):
         return tables.map_rows(call)
-    call = call.changed({name: as_plain(call, name) for name in call.operands})
-    return lazy.map_blocks(call) if any(map(lazy.is_lazy, call.operands.values())) else call.run()
+    plain = {name: as_plain(call, name) for name in call.operands}
+    if any(map(lazy.is_lazy, plain.values())):
+        return lazy.map_blocks(call.changed(plain))
+    if all(plain[name] is value for name, value in call.operands.items()):
+        return targets.fill(call)
+    return call.run(plain)
 
 
 def _labels_of(value: Any) -> list[tuple[Any, Any]]:

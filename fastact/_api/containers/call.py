@@ -59,9 +59,13 @@ class Call:
         return self.form(**{**self.arguments, **(arguments or {})}, **self.options)
 
     def split(self, result: Any) -> list[Any]:
+        if self.sums:
+            return list(result.values())
         return [result] if len(self.outputs) == 1 else list(result)
 
     def join(self, results: list[Any]) -> Any:
+        if self.sums:
+            return {slot.name: result for slot, result in zip(self.outputs, results, strict=True)}
         return results[0] if len(self.outputs) == 1 else tuple(results)
 
     def with_numbered_axes(self, names: tuple[Any, ...]) -> Call:

@@ -5,16 +5,15 @@ from typing import Any
 import numpy as np
 
 from fastact._api.containers.call import Call, as_array, is_from
+from fastact._api.containers.targets import refuse_overlap
 from fastact._bridge.dtypes import promote
-from fastact._bridge.errors import Status, refusal
-from fastact._bridge.outputs import overlap_each_other
 
 
 def apply(call: Call) -> Any:
     judge(call)
     out = call.options.get("out")
-    if isinstance(out, tuple) and overlap_each_other(out):
-        raise refusal(call.label, call.form.description, Status.OUTPUTS_OVERLAP, 0)
+    if isinstance(out, tuple):
+        refuse_overlap(call, out)
     try:
         # The kernels are quiet by themselves, but NumPy's casts are not.
         with np.errstate(all="ignore"):

@@ -1,3 +1,0 @@
-from collections.abc import Iterable
-
-def overlap_each_other(targets: Iterable[object]) -> bool: ...
