@@ -44,6 +44,7 @@ coefficients: $(VENV)/has-dev
 
 docs: $(VENV)/has-study
 	$(BIN)/python docs/generate_catalog.py
+	$(BIN)/python docs/generate_reference.py
 
 clean:
 	rm -rf $(VENV) $(PEERS_VENV) build dist fastact.egg-info

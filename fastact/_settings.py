@@ -12,6 +12,8 @@ __version__ = "0.1.0"
 
 
 class Info(NamedTuple):
+    """What `info` returns. `isa` is the back end in use, such as "avx2"."""
+
     version: str
     isa: str
     available_isas: tuple[str, ...]

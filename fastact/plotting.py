@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from fastact import nn
 from fastact._named import Subject, bind_layer, named
 
+__all__ = ["plot"]
+
 Curve = NDArray[np.float64]
 
 # An even count keeps the samples off the origin, where a derivative may sit between two pieces.
@@ -29,10 +31,10 @@ def curves(activation: Any, x: Curve) -> tuple[str, Curve, Curve]:
     if activation.kind == "gated":
         title = f"{activation.name}(x, 1)"
         return title, activation(x, ones), activation.backward(x, ones, ones)[0]
-    if activation.name == "glu":
+    if activation.description.engine == "halves":
         rows = np.column_stack([ones, x])
         slopes = activation.backward(rows, ones[:, None], axis=-1)
-        return "glu([1, x])", activation(rows, axis=-1)[:, 0], slopes[:, 1]
+        return f"{activation.name}([1, x])", activation(rows, axis=-1)[:, 0], slopes[:, 1]
 
     operands: list[NDArray[Any]] = [np.column_stack([x, np.zeros_like(x)])]
     title = f"{activation.name}([x, 0])"

@@ -4,6 +4,8 @@ import doctest
 import importlib
 import importlib.util
 import pkgutil
+import re
+import runpy
 
 import pytest
 
@@ -57,3 +59,35 @@ def test_the_examples_in_other_docstrings():
     tests = [test for test in tests if test.examples]
     assert len(tests) > 1
     assert_examples_pass(tests)
+
+
+def test_the_code_on_the_architecture_page_is_the_real_code():
+    def words(text):
+        return " ".join(text.replace("\\\n", "").split())
+
+    files = [*ROOT.glob("src_c/**/*.[ch]"), *ROOT.glob("fastact/**/*.py"), *ROOT.glob("tests/*.py")]
+    source = words("".join(file.read_text("utf-8") for file in files))
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    blocks = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    assert blocks
+    assert [block for block in blocks if words(block) not in source] == []
+
+
+def test_the_reference_has_every_public_name_with_a_text():
+    pytest.importorskip("torch")
+    generator = runpy.run_path(str(ROOT / "docs/generate_reference.py"))
+    page, headings = generator["page"](), re.compile("^#+ .*", re.MULTILINE)
+    stored = (ROOT / "docs/reference.md").read_text("utf-8")
+    assert headings.findall(stored) == headings.findall(page), "run `make docs`"
+    assert re.findall(r"### (.*)\n\n(?:`.*`\n\n)?(?:#|- )", page) == []
+
+
+def test_links_lead_somewhere():
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                titles = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert anchor in anchors, (page.name, path, anchor)

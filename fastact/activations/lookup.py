@@ -11,6 +11,7 @@ from fastact._api.activation import Activation
 _KINDS = ("elementwise", "rowwise", "gated")
 _ENTRIES = [entry for entry in vars(activations).values() if isinstance(entry, Activation)]
 
+#: Every built-in activation, by name. It is a read-only mapping.
 catalog: Mapping[str, Activation] = MappingProxyType(
     {f.name: f for f in sorted(_ENTRIES, key=lambda f: (_KINDS.index(f.kind), f.name))}
 )

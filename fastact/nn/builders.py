@@ -26,6 +26,8 @@ from fastact.nn.initialization import Init
 from fastact.nn.layer import Layer
 from fastact.nn.parametric import Combined, Parametric
 
+#: Whatever names an activation: text such as "elu(alpha=0.3)" or "relu+tanh", an activation, a
+#: pair of functions (value, derivative), or an activation layer.
 ActivationLike: TypeAlias = "Function | ActivationLayer"
 
 # With a fixed parameter these would only repeat relu or leaky_relu.
