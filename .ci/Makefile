@@ -27,6 +27,7 @@ sweep-native: environment
 
 sweep-neon: environment $(OUT)/aarch64/driver
 	$(PYTHON) -m tests.accuracy --stride 65521 --isa neon --driver "qemu-aarch64 $(OUT)/aarch64/driver"
+	ROW_DRIVER="neon qemu-aarch64 $(OUT)/aarch64/driver" $(PYTHON) -m pytest tests/rowwise/test_accuracy.py -k "test_values or test_gradients or test_with_grad"
 
 sweep-scalar: environment $(OUT)/scalar/driver
 	$(PYTHON) -m tests.accuracy --stride 65521 --isa portable --driver $(OUT)/scalar/driver

@@ -28,6 +28,8 @@ def curves(activation: Any, x: Curve) -> tuple[str, Curve, Curve]:
     if activation.kind == "elementwise":
         return activation.name, activation(x), activation.derivative(x)
     ones = np.ones_like(x)
+    if activation.kind == "loss":
+        return f"{activation.name}(x, 1)", *activation.with_grad(x, ones)
     if activation.kind == "gated":
         title = f"{activation.name}(x, 1)"
         return title, activation(x, ones), activation.backward(x, ones, ones)[0]

@@ -53,6 +53,23 @@ class Driver:
         )
         return np.frombuffer(finished.stdout, dtype).reshape(operands[0].shape)
 
+    def apply_to_rows(self, function, order, *operands):
+        """A row-wise form with its default parameters, along the last axis of matrices."""
+        x, form = operands[0], function.description
+        defaults = getattr(function, "__self__", function).defaults
+        numbers = [f"{name}={v!r}" for name, v in defaults.items() if isinstance(v, int | float)]
+        sizes = [*map(str, x.shape), order]
+        finished = subprocess.run(
+            [*self.command, "rows", self.isa, form.name, x.dtype.name, *sizes, *numbers],
+            input=b"".join(operand.tobytes() for operand in operands),
+            stdout=subprocess.PIPE,
+            check=True,
+        )
+        results = np.frombuffer(finished.stdout, x.dtype)
+        if form.method == "with_grad":
+            return results[: len(x)], results[len(x) :].reshape(x.shape)
+        return results.reshape(x.shape) if results.size == x.size else results
+
 
 def native_backends():
     return [Native(isa) for isa in fa.info().available_isas]

@@ -7,12 +7,14 @@ function returns a list; a gradient's items are lists of terms, since its bound 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mpmath import exp, fdot, log1p, mpf
+from mpmath import exp, fdot, log1p, mpf, sqrt
 
 
 class RowFormula(NamedTuple):
     value: Callable
     gradient: Callable
+    # Where the value's bound is 4·eps times a size, and not in ULP: each entry's size.
+    sizes: Callable | None = None
 
 
 def log_softmax(z, counts):
@@ -83,6 +85,36 @@ def glu_gradient(z, counts, dy):
     ]
 
 
+def _norm(eps, *, centred):
+    """The norms' formulas, with no weight or bias. An infinite entry makes its row NaN."""
+
+    def mean(values, counts):
+        return fdot(values, counts) / sum(counts)
+
+    def normalise(z, counts):
+        deviations = [entry - centred * mean(z, counts) for entry in z]
+        factor = 1 / sqrt(mean([d * d for d in deviations], counts) + eps)
+        return [d * factor for d in deviations], factor
+
+    def sizes(z, counts):
+        """Rounding the mean moves every entry by a share of the row's spread."""
+        values, _ = normalise(z, counts)
+        spread = sqrt(mean([v * v for v in values], counts))
+        return [abs(v) + centred * spread for v in values]
+
+    def gradient(z, counts, dy):
+        values, factor = normalise(z, counts)
+        shares = [mpf(count) / sum(counts) for count in counts]
+        drifts = _signed_sums(dy, shares) if centred else []
+        stretches = _signed_sums([d * v for d, v in zip(dy, values, strict=True)], shares)
+        return [
+            [factor * term for term in (d, *(-t for t in drifts), *(-v * t for t in stretches))]
+            for d, v in zip(dy, values, strict=True)
+        ]
+
+    return RowFormula(lambda z, counts: normalise(z, counts)[0], gradient, sizes)
+
+
 FROM_OUTPUT = {
     "softmax": softmax_gradient_from_output,
     "log_softmax": log_softmax_gradient_from_output,
@@ -101,5 +133,6 @@ ROW_FORMULAS = {
     ),
     "sparsemax": RowFormula(sparsemax, sparsemax_gradient),
     "softmax_cross_entropy": RowFormula(cross_entropy, cross_entropy_gradient),
+    "layer_norm": _norm(mpf(1e-5), centred=True),
     "glu": RowFormula(glu, glu_gradient),
 }

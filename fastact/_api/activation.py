@@ -59,8 +59,9 @@ def declare(curve: Callable[..., Curve], formula: str, family: str, **more: Any)
 class Activation(PublicForm):
     """An activation function, with its derivative forms as attributes.
 
-    `kind` is "elementwise", "rowwise" or "gated". `defaults` holds the values that parameters
-    take when a call leaves them out, and `learnable` names those that have `param_grads`.
+    `kind` is "elementwise", "rowwise", "gated" or "loss". `defaults` holds the values that
+    parameters take when a call leaves them out, and `learnable` names those that have
+    `param_grads`.
     """
 
     kind: ClassVar[str]

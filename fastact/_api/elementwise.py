@@ -89,6 +89,30 @@ class Gated(Activation):
         ) -> tuple[Any, Any]: ...
 
 
+class ElementwiseLoss(Activation, Generic[P]):
+    """A function of each logit and its target."""
+
+    kind = "loss"
+
+    if TYPE_CHECKING:
+
+        def __call__(
+            self, logits: ArrayLike, targets: ArrayLike, *args: P.args, **kwargs: P.kwargs
+        ) -> Any: ...
+        def with_params(self, *args: P.args, **kwargs: P.kwargs) -> Self: ...
+        def backward(
+            self,
+            logits: ArrayLike,
+            targets: ArrayLike,
+            dy: ArrayLike,
+            *args: P.args,
+            **kwargs: P.kwargs,
+        ) -> Any: ...
+        def with_grad(
+            self, logits: ArrayLike, targets: ArrayLike, *args: P.args, **kwargs: P.kwargs
+        ) -> tuple[Any, Any]: ...
+
+
 def elementwise(
     formula: str, family: str, **more: Any
 ) -> Callable[[Callable[P, Curve]], Elementwise[P]]:
@@ -98,6 +122,17 @@ def elementwise(
     declares `**_: Unpack[Options]`. `more` are further fields of its `Definition`.
     """
     return lambda curve: Elementwise(declare(curve, formula, family, **more))
+
+
+def elementwise_loss(
+    formula: str, family: str, **more: Any
+) -> Callable[[Callable[P, Curve]], ElementwiseLoss[P]]:
+    """As `elementwise`, for a function that also takes targets."""
+
+    def make(curve: Callable[..., Curve]) -> ElementwiseLoss[P]:
+        return ElementwiseLoss(declare(curve, formula, family, **more)._replace(curve=curve()))
+
+    return make
 
 
 def number(parameter: Any) -> float:

@@ -2,7 +2,9 @@
 
 from fastact.activations.bounded import *  # noqa: F403
 from fastact.activations.gated import *  # noqa: F403
+from fastact.activations.losses import *  # noqa: F403
 from fastact.activations.nonlinear_below import *  # noqa: F403
+from fastact.activations.norms import *  # noqa: F403
 from fastact.activations.other import *  # noqa: F403
 from fastact.activations.rectifier import *  # noqa: F403
 from fastact.activations.rowwise import *  # noqa: F403

@@ -8,7 +8,7 @@ from typing import Any
 from fastact import activations
 from fastact._api.activation import Activation
 
-_KINDS = ("elementwise", "rowwise", "gated")
+_KINDS = ("elementwise", "rowwise", "gated", "loss")
 _ENTRIES = [entry for entry in vars(activations).values() if isinstance(entry, Activation)]
 
 #: Every built-in activation, by name. It is a read-only mapping.

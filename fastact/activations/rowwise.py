@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from fastact._api.activation import INF, Curve
-from fastact._api.rowwise import Axes, Axis, loss, rowwise
+from fastact._api.rowwise import Axes, rowwise
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-__all__ = ["log_softmax", "logsumexp", "softmax", "softmax_cross_entropy", "sparsemax"]
+__all__ = ["log_softmax", "logsumexp", "softmax", "sparsemax"]
 
 FAMILY = "row-wise"
 FROM_OUTPUT = """Return the gradient with respect to x, from the result y and its gradient dy.
@@ -62,10 +62,19 @@ def log_softmax(
 @rowwise(
     "log Σe^x",
     FAMILY,
-    backward="Return the gradient dy·softmax(x), with dy in the shape of the result.",
+    backward="Return the gradient dy·b·e^x/Σ(b·e^x), with dy in the shape of the result.\n\n"
+    "Where b has more axes than x, the gradient has them too.",
 )
-def logsumexp(axis: Axes = None, *, keepdims: bool = False, out: object = None) -> Curve:
-    """A smooth maximum of each row: log Σe^x.
+def logsumexp(
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+    b: ArrayLike | None = None,
+    return_sign: bool = False,
+    mask: ArrayLike | None = None,
+    out: object = None,
+) -> Curve:
+    """A smooth maximum of each row: log Σe^x, or log Σ(b·e^x).
 
     A row that is empty or all −inf gives −inf, one with +inf gives +inf, and one with NaN, NaN.
 
@@ -73,9 +82,15 @@ def logsumexp(axis: Axes = None, *, keepdims: bool = False, out: object = None) 
 
     axis: the axis of a row, a tuple of axes, or None for the whole array.
     keepdims: whether the row's axes stay in the result, with length 1.
+    b: a weight for each term, which broadcasts against x. An entry whose b is 0 is ignored, even
+        NaN. Negative weights subtract, and a negative sum gives NaN.
+    return_sign: return log|Σ(b·e^x)| and the sum's sign (1, 0 or −1), as a pair.
+    mask: as in `softmax`.
 
     >>> logsumexp([[1000.0, 1000.0], [0.0, 0.0]], axis=1).round(4).tolist()
     [1000.6931, 0.6931]
+    >>> [float(part) for part in logsumexp([0.0, 0.0], b=[1, -2], return_sign=True)]
+    [0.0, -1.0]
     """
     return Curve(-INF, INF)
 
@@ -93,31 +108,3 @@ def sparsemax(axis: Axes = -1, *, out: object = None) -> Curve:
     array([0.75, 0.25, 0.  ])
     """
     return Curve(0, 1)
-
-
-@loss(
-    "log Σe^x − x[label]",
-    FAMILY,
-    backward="Return dy·(softmax(logits) − onehot(labels)), the gradient with respect to the "
-    "logits.\n\ndy has one number for each row, or one for all: 1/rows for a mean loss.",
-    with_grad="Return each row's loss, and the gradient of their sum, from one sweep.\n\n"
-    "out: a tuple of two arrays.",
-)
-def softmax_cross_entropy(
-    axis: Axis = -1, *, ignore_index: int | None = None, out: object = None
-) -> Curve:
-    """The loss of each row of logits, given its class: −log_softmax(logits)[label].
-
-    A label outside 0 ≤ label < classes is a ValueError. A row with NaN or +inf, or of all −inf,
-    gives NaN. `with_grad` returns the loss and its gradient from one sweep.
-
-    PyTorch's cross_entropy averages the rows, has the classes on axis 1 and ignores the label −100.
-
-    labels: integers, in the shape of the logits without `axis`.
-    axis: the axis of the classes.
-    ignore_index: rows with this label get a loss and a gradient of 0, whatever their logits.
-
-    >>> softmax_cross_entropy([[0.0, 0.0], [9.0, 1.0]], [1, -100], ignore_index=-100).round(4)
-    array([0.6931, 0.    ])
-    """
-    return Curve(0, INF, monotonic=False)

@@ -24,6 +24,7 @@
 #define COLD static __attribute__((noinline, cold, unused))
 #define ALIGNED __attribute__((aligned(64)))
 #define UNUSED __attribute__((unused))
+#define MAY_ALIAS __attribute__((may_alias))
 #define SCHEDULING_BARRIER __asm__ volatile("")
 #if defined(__clang__)
 /* Given a count, clang makes that many copies before inlining tells it the loop's length. */
@@ -40,6 +41,7 @@
 #define ALIGNED __declspec(align(64))
 #define SCHEDULING_BARRIER (void)0
 #define UNUSED
+#define MAY_ALIAS
 #define UNROLLED
 #define NOT_UNROLLED
 #endif

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "../elementwise/map.h"
-#include "rows.h"
+#include "../rows/engine/rows.h"
 
 const fa_form *fa_form_at(int index) {
     if (index < fa_elementwise_form_count) return &fa_elementwise_forms[index];

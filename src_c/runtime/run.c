@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "../elementwise/map.h"
+#include "../rows/engine/rows.h"
 #include "job.h"
-#include "rows.h"
 
 /* Placing a sum shows only that it broadcasts. */
 NOT_INLINE fa_status check_sums(fa_job *job) {

@@ -2,6 +2,7 @@
 #include "avx512.h"
 
 #define PIECE BY_PRECISION(4, 2)
+#define HAS_MASK_REGISTERS
 
 INLINE mask first_lanes_mask(size_t count) { return (mask)((1u << count) - 1); }
 INLINE vec load_first(const real *from, size_t count) {
@@ -17,12 +18,15 @@ INLINE vec count_where(mask lanes, vec count) {
     return OP(mask_add)(count, lanes, count, splat(1));
 }
 
+INLINE vec widen_bytes(__m128i bytes) {
+    return BY_PRECISION(_mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(bytes)),
+                        _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(bytes)));
+}
 INLINE vec load_bytes(const void *from) {
-#if PRECISION == 32
-    return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)from)));
-#else
-    return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)from)));
-#endif
+    return widen_bytes(BY_PRECISION(_mm_loadu_si128, _mm_loadl_epi64)((const __m128i *)from));
+}
+INLINE vec load_first_bytes(const void *from, size_t count) {
+    return widen_bytes(_mm_maskz_loadu_epi8(first_lanes_mask(count), from));
 }
 
 /* Lane k of the result is lane F(k) of a followed by b. */

@@ -11,7 +11,12 @@
  *   load_pieces, store_pieces  the pieces lie `step` reals apart in memory
  *   load_first, store_first    touch only `count` < LANES reals; the other lanes load as 0
  *   load_bytes                 LANES unsigned bytes, as reals
- *   prefetch_far               into the L2 cache, sparing the tiles in L1 */
+ *   prefetch_far               into the L2 cache, sparing the tiles in L1
+ *
+ * and, where HAS_MASK_REGISTERS:
+ *
+ *   load_first_bytes           load_bytes for `count` < LANES of them
+ *   count_where                adds 1 in the lanes of a mask */
 #if PIECE == LANES
 INLINE vec zip_pieces_low(vec a, vec b) { return zip(a, 0, b, 0); }
 INLINE vec zip_pieces_high(vec a, vec b) { return zip(a, 1, b, 1); }
@@ -39,10 +44,17 @@ INLINE vec load_bytes(const void *from) {
 }
 #endif
 
-/* Only AVX-512 can add under a mask. */
-#if !HAS_SCALING
+#ifndef HAS_MASK_REGISTERS
+INLINE vec load_first_bytes(const void *from, size_t count) {
+    real lanes[LANES];
+    UNROLLED for (size_t k = 0; k < LANES; k++) lanes[k] =
+        k < count ? ((const uint8_t *)from)[k] : 0;
+    return load(lanes);
+}
 INLINE vec count_where(mask lanes, vec count) { return add(count, only_where(lanes, splat(1))); }
 #endif
+
+INLINE mask is_finite(vec x) { return less(magnitude(x), splat(INFINITY)); }
 
 /* Transposes the square that each piece of PIECE vectors makes. */
 INLINE void transpose_pieces(vec *v) {

@@ -5,6 +5,7 @@
 #include "../elementwise/sums.h"
 
 #include "../activations/bounded.h"
+#include "../activations/losses.h"
 #include "../activations/nonlinear_below.h"
 #include "../activations/other.h"
 #include "../activations/rectifier.h"
@@ -16,6 +17,7 @@
 
 #define ALL_KERNELS(X)                                                                             \
     BOUNDED_KERNELS(X)                                                                             \
+    LOSS_KERNELS(X)                                                                                \
     NONLINEAR_BELOW_KERNELS(X)                                                                     \
     OTHER_KERNELS(X)                                                                               \
     RECTIFIER_KERNELS(X)                                                                           \

@@ -1,3 +1,4 @@
 #define PRECISION 32
+#define HOLDS_DESCRIPTIONS
 #include "../simd/portable_rows.h"
 #include "rows.h"

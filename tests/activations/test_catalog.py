@@ -21,7 +21,8 @@ METHODS = ("derivative", "backward", "backward_from_output", "param_grads", "wit
 def test_every_entry_has_a_formula():
     assert set(ELEMENTWISE) == set(FORMULAS)
     assert set(names_of("gated")) == set(GATES)
-    assert set(names_of("elementwise", "gated", "rowwise")) == set(fa.catalog)
+    assert names_of("loss") == ["sigmoid_cross_entropy"], "tests/rowwise/test_losses.py has these"
+    assert set(names_of("elementwise", "gated", "rowwise", "loss")) == set(fa.catalog)
 
 
 @pytest.mark.parametrize("name", ELEMENTWISE)

@@ -18,6 +18,8 @@ def each_form(f):
     """Every form that returns arrays, as a function of two containers."""
     if f.kind == "gated":
         return [f, lambda a, b: f.backward(a, b, b)[0], lambda a, b: f.backward(a, b, b)[1]]
+    if f.kind == "loss":
+        return [f, lambda a, b: f.backward(a, b, b), lambda a, b: f.with_grad(a, b)[1]]
     forms = [lambda a, b: f(a), lambda a, b: f.derivative(a), f.backward]
     return [*forms, f.backward_from_output] if hasattr(f, "backward_from_output") else forms
 

@@ -3,6 +3,8 @@
  *   driver apply ISA KERNEL DTYPE [PARAM...]
  *       Reads the kernel's data operands from stdin, one whole array after another, and writes its
  *       outputs to stdout in the same way. Elements are raw and little-endian.
+ *   driver rows ISA FORM DTYPE ROWS LENGTH C|F [PARAM=NUMBER...]
+ *       The same for a row-wise form, on matrices that it holds in C or in Fortran order.
  *   driver check [ISA]
  *       Exercises every kernel on one back end, or on all that the CPU runs, and then the pool.
  *   driver list
@@ -18,6 +20,7 @@
 #endif
 
 #include "checks.h"
+#include "row_calls.h"
 
 static fa_isa parse_isa(const char *name) {
     for (fa_isa isa = 0; isa < FA_ISA_COUNT; isa++)
@@ -109,13 +112,16 @@ int main(int count, char **arguments) {
     if (count >= 5 && strcmp(arguments[1], "apply") == 0) {
         fa_set_isa(parse_isa(arguments[2]));
         apply(arguments[3], parse_dtype(arguments[4]), arguments + 5, count - 5);
+    } else if (count >= 8 && strcmp(arguments[1], "rows") == 0) {
+        fa_set_isa(parse_isa(arguments[2]));
+        apply_rows(parse_dtype(arguments[4]), arguments + 3, count - 3);
     } else if ((count == 2 || count == 3) && strcmp(arguments[1], "check") == 0) {
         check(arguments[2]);
     } else if (count == 2 && strcmp(arguments[1], "list") == 0) {
         for (fa_isa isa = 0; isa < FA_ISA_COUNT; isa++)
             if (fa_isa_available(isa)) puts(fa_isa_name(isa));
     } else {
-        fail("usage: driver apply ISA KERNEL DTYPE [PARAM...] | check [ISA] | list");
+        fail("usage: driver apply ISA KERNEL DTYPE [PARAM...] | rows ... | check [ISA] | list");
     }
     return 0;
 }

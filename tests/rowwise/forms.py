@@ -11,14 +11,17 @@ from tests import ulp
 NAMES = [name for name, f in fa.catalog.items() if f.kind == "rowwise" and name != "glu"]
 REDUCTIONS = ("logsumexp", "softmax_cross_entropy")
 MASKABLE = ("softmax", "log_softmax")
+NORMS = [name for name in NAMES if "eps" in fa.catalog[name].defaults]
 
 
 @dataclass(frozen=True)
 class RowForm:
     path: str
+    # The labels are probabilities.
+    soft: bool = False
 
     def __str__(self):
-        return self.path
+        return self.path + " soft" * self.soft
 
     @property
     def name(self):
@@ -36,7 +39,9 @@ class RowForm:
         """x, and random labels and dy where the form takes them."""
         per_row = np.zeros(x.shape, bool).any(axis).shape
         operands = [x]
-        if self.has_labels:
+        if self.soft:
+            operands.append(ulp.cast(rng.random(x.shape) / max(x.shape[axis], 1), x.dtype))
+        elif self.has_labels:
             operands.append(np.asarray(rng.integers(max(x.shape[axis], 1), size=per_row)))
         if "backward" in self.path:
             shape = per_row if self.name in REDUCTIONS else x.shape
@@ -50,6 +55,17 @@ class RowForm:
             x = np.asarray(fa.get(self.name)(x, axis))
         return self.operands(x, axis, rng)
 
+    def parameters(self, shape, axes, rng):
+        """Some of the form's array parameters and numbers, drawn by its description."""
+        shapes = {"each": shape, "along_row": [shape[axis] for axis in axes], "single": ()}
+        drawn = {}
+        for operand in self.function.operands:
+            if operand.role in ("param", "mask") and rng.random() < 0.5:
+                values = rng.uniform(0.1, 0.9, shapes[operand.extent])
+                is_boolean = operand.role == "mask" and rng.random() < 0.5
+                drawn[operand.name] = values > 0.25 if is_boolean else values
+        return drawn
+
     def __call__(self, operands, axis=-1, outs=None, **keywords):
         results = self.function(*operands, axis, out=outs and tuple(outs), **keywords)
         return list(results) if isinstance(results, tuple) else [results]
@@ -61,6 +77,7 @@ FORMS = [
     for method in ("", ".backward", ".backward_from_output", ".with_grad")
     if not method or hasattr(fa.catalog[name], method[1:])
 ]
+FORMS += [RowForm(form.path, soft=True) for form in FORMS if form.has_labels]
 MASKABLE_FORMS = [form for form in FORMS if form.name in MASKABLE]
 
 

@@ -1,6 +1,7 @@
 """Values and gradients against mpmath, under the promised bounds."""
 
 import functools
+import os
 from dataclasses import dataclass
 
 import mpmath
@@ -9,7 +10,7 @@ import pytest
 
 import fastact as fa
 from tests import ulp
-from tests.backends import using_isa
+from tests.backends import Driver, using_isa
 from tests.reference_rows import FROM_OUTPUT, ROW_FORMULAS
 from tests.rowwise.forms import NAMES, REDUCTIONS
 
@@ -17,6 +18,8 @@ from tests.rowwise.forms import NAMES, REDUCTIONS
 LENGTHS = (1, 2, 3, 5, 8, 13, 16, 21, 25, 100, 128, 1024, 1025, 9000)
 DISTINCT = 12
 ISAS = fa.info().available_isas
+# A back end and the command of tests/native/driver.c, to check in place of this machine's.
+DRIVER = os.environ.get("ROW_DRIVER", "").split()
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +72,7 @@ def hard_entries(count, dtype, rng):
     rows = [noise(0, spread) for spread in (1e-4, 0.2, 0.5, 1, 2, 2, 8, 30, depth / 2)]
     rows += [noise(offset, 3) for offset in (-50, 90, 250, -262, 1530, -4e4)]
     rows += [noise(0, 1).round(), np.zeros(count), np.where(noise() > 0, -np.inf, noise())]
-    for gap in (2.1, 4.1, 8.1, 16.2, 32.3, 64.4, depth * 0.83):
+    for gap in (2.1, 4.1, 8.1, 16.2, 32.3, 64.4, depth * 0.83, depth * 0.93, depth * 1.04):
         rows += [noise(-gap, spread) for spread in (1e-3, 2)]
         rows[-1][0], rows[-2][0] = rng.uniform(0, 0.5, 2)
     rows[17][0] = 0
@@ -95,18 +98,26 @@ def value_check(name, rows):
     top = z.max(1, keepdims=True)
     runner_up = np.where(z < top, z, -np.inf).max(1, keepdims=True)
     gap = np.where((z == top) & np.isfinite(runner_up), top - runner_up, 0)
-    unit, limit = 0.0, 1
-    if name == "logsumexp":
-        unit = 4 * ulp.eps(dtype) * np.maximum(1, np.maximum(abs(exact.nearest), abs(top)))
+    arithmetic = ulp.arithmetic_dtype(dtype)
+    slack, limit = 0.0, 1
+    if ROW_FORMULAS[name].sizes:
+        sizes = of_rows(rows.formula(ROW_FORMULAS[name].sizes, name, rows.z)).nearest
+        slack = 4 * ulp.eps(arithmetic) * np.nan_to_num(sizes[:, rows.picks])
+        limit = 0.5 * (dtype in ulp.HALF_DTYPES)
+    elif name == "logsumexp":
+        # The maximum plus a logarithm, which has log_softmax's bound.
+        with np.errstate(invalid="ignore"):
+            logarithm = np.nan_to_num(exact.nearest - top)
+        slack = (8 + gap.max(1, keepdims=True)) * ulp.ulp(logarithm, arithmetic)
+        limit = 0.5
     elif name == "sparsemax":
-        unit = 2 * ulp.eps(ulp.arithmetic_dtype(dtype))
+        slack = 2 * ulp.eps(arithmetic)
     elif dtype not in ulp.HALF_DTYPES:
         limit = 8 + (top - z if name == "softmax" else gap)[:, rows.picks]
         if name == "softmax_cross_entropy":
             limit = np.take_along_axis(limit, rows.places[:, None], 1)
     exact = spread(exact, rows.picks)
-    slack = unit if name in ("logsumexp", "sparsemax") else 0.0
-    limit = np.where(np.isinf(limit), 0, limit) * (name != "logsumexp")
+    limit = np.where(np.isinf(limit), 0, limit)
 
     def check(got):
         got = got.reshape(exact.nearest.shape)
@@ -123,8 +134,9 @@ def gradient_check(function, name, rows, first, dy):
     exact = spread(of_rows([[mpmath.fsum(t) for t in row] for row in terms]), rows.picks)
     sizes = np.array([[float(mpmath.fsum(t, absolute=True)) for t in row] for row in terms])
     arithmetic = ulp.arithmetic_dtype(dy.dtype)
-    # A probability that underflows takes its products with it.
-    lost = float(ulp.finfo(arithmetic).smallest_normal) * 8 * len(rows.picks)
+    # A subnormal probability is rounded before its products with dy and the sum of dy.
+    factors = 1 + np.abs(ulp.cast(dy, float)) @ (rows.counts if dy.shape[1] > 1 else [1])
+    lost = 2 * float(ulp.finfo(arithmetic).smallest_subnormal) * factors[:, None]
     slack = ulp.SUM_BOUND * ulp.eps(arithmetic) * sizes[:, rows.picks] + lost
 
     def check(got):
@@ -139,6 +151,9 @@ def gradient_check(function, name, rows, first, dy):
 def on_every_route(function, arrays, check, orders="CF"):
     for order in orders:
         operands = [np.asarray(array, order=order) for array in arrays]
+        if DRIVER:
+            check(Driver(DRIVER[0], tuple(DRIVER[1:])).apply_to_rows(function, order, *operands))
+            continue
         for name in ISAS:
             with using_isa(name):
                 check(function(*operands, -1))

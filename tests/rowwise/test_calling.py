@@ -18,10 +18,10 @@ loss = fa.softmax_cross_entropy
 def test_signatures():
     assert str(inspect.signature(fa.softmax)) == "(x, axis=-1, *, scale=1, mask=None, out=None)"
     assert str(inspect.signature(fa.logsumexp.backward)) == (
-        "(x, dy, axis=None, *, keepdims=False, out=None)"
+        "(x, dy, axis=None, *, keepdims=False, b=None, return_sign=False, mask=None, out=None)"
     )
     assert str(inspect.signature(loss.with_params(ignore_index=0).with_grad)) == (
-        "(logits, labels, axis=-1, *, ignore_index=0, out=None)"
+        "(logits, labels, axis=-1, *, ignore_index=0, label_smoothing=0, weight=None, out=None)"
     )
 
 
@@ -107,7 +107,12 @@ BAD_CALLS = [
     (TypeError, "axis must be an integer,", lambda out: loss.backward(X, 0, 1.0, None, out=out)),
     (TypeError, "axis must be", lambda out: fa.softmax.with_params(axis=1.5)),
     (TypeError, "scale must be", lambda out: fa.softmax(X, scale=1j, out=out)),
-    (TypeError, "labels must be integer", lambda out: loss.backward(X, X, 1.0, out=out)),
+    (ValueError, "labels must", lambda out: loss.backward(X, [0.0, 1.0], 1.0, out=out)),
+    (ValueError, "from 0 to 1", lambda out: loss.backward(X, X, 1.0, label_smoothing=2, out=out)),
+    (ValueError, "weight must", lambda out: loss.backward(X, X, 1.0, weight=[1, 2], out=out)),
+    (ValueError, "weight must", lambda out: fa.layer_norm(X, weight=X, out=out)),
+    (ValueError, "eps must", lambda out: fa.layer_norm(X, eps=-1, out=out)),
+    (ValueError, "b must", lambda out: fa.logsumexp.backward(X, 1.0, b=[1, 2], out=out)),
     (TypeError, "ignore_index", lambda out: loss(X, [0, 1], ignore_index=0.5, out=out[:, 0])),
     (TypeError, "cannot hold", lambda out: fa.softmax(X, out=out.view(np.int32))),
     (TypeError, "plain NumPy array", lambda out: fa.softmax(X, out=out.tolist())),
@@ -137,7 +142,7 @@ BAD_CALLS = [
 @pytest.mark.parametrize(("error", "cause", "call"), BAD_CALLS, ids=[c for _, c, _ in BAD_CALLS])
 def test_bad_input_names_the_function_and_the_cause_and_writes_nothing(error, cause, call):
     out = np.full_like(X, 7)
-    with pytest.raises(error, match=f"^\\w*(max|exp|entropy)\\b.*{cause}"):
+    with pytest.raises(error, match=f"^\\w*(max|exp|entropy|norm)\\b.*{cause}"):
         call(out)
     assert (out == 7).all()
 

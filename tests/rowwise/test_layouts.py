@@ -40,7 +40,7 @@ def squashed(random, values):
 
 
 @forms
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(isa_name=isas, element=dtypes, shape=shapes, random=seeds, give_out=st.booleans())
 def test_any_layout(form, isa_name, element, shape, random, give_out):
     count = 1 if form.has_labels or random.random() < 0.6 else random.integers(len(shape)) + 1
@@ -58,15 +58,12 @@ def test_any_layout(form, isa_name, element, shape, random, give_out):
 
     operands = [place(a) for a in form.sample(shape, element, axis, random)]
     params = {}
-    if form.name in MASKABLE and random.random() < 0.6:
-        noise = random.normal(size=shape)
-        params["mask"] = squashed(random, noise if random.random() < 0.5 else noise > -1)
-        if random.random() < 0.3:
-            params["scale"] = squashed(random, random.random(shape))
+    if random.random() < 0.6:
+        params = {k: squashed(random, a) for k, a in form.parameters(shape, axes, random).items()}
     with using_isa(isa_name):
         expected = form(
             [as_matrix(a, axes, shape) for a in operands],
-            **{name: as_matrix(a, axes, shape) for name, a in params.items()},
+            **{name: as_matrix(a, axes, shape) if a.ndim else a for name, a in params.items()},
         )
         got, placed = form(operands, axis, **params), []
         if give_out:

@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 import fastact as fa
 from tests import ulp
-from tests.rowwise.forms import FORMS, MASKABLE_FORMS, assert_close
+from tests.rowwise.forms import FORMS, MASKABLE_FORMS, NORMS, REDUCTIONS, assert_close
 
 SHAPES = [(37, 3), (37, 13), (37, 100), (3, 5000)]
 shapes = pytest.mark.parametrize("shape", SHAPES, ids=str)
@@ -170,3 +170,62 @@ def test_empty_rows_and_scalars():
     assert fa.softmax_cross_entropy(empty, [-1, -1], ignore_index=-1).tolist() == [0, 0]
     assert (fa.softmax(3.0), fa.log_softmax(np.array(3)), fa.logsumexp(3)) == (1, 0, 3)
     assert type(fa.logsumexp(np.ones(3, np.float32))) is np.float32
+
+
+@pytest.mark.parametrize("form", [f for f in FORMS if "backward" in f.path], ids=str)
+@orders
+def test_a_row_whose_dy_is_zero_has_no_gradient(form, order, isa, dtype, rng):
+    for _, length in SHAPES:
+        x, *others, dy = (
+            np.asarray(a, order=order) for a in form.sample((6, length), dtype, -1, rng)
+        )
+        (before,) = form([x, *others, dy])
+        x[0], x[1], x[2, 0], x[4], dy[:4] = -inf, nan, inf, nan, 0
+        (got,) = form([x, *others, dy])
+        assert_array_equal(wide(got[:4]), 0)
+        assert np.isnan(wide(got[4])).all()
+        ulp.assert_same_bits(got[5], before[5])
+
+
+@pytest.mark.parametrize(
+    "form", [f for f in FORMS if "backward" in f.path and f.name not in REDUCTIONS], ids=str
+)
+@orders
+def test_the_sum_of_dy_does_not_overflow(form, order, isa, full_dtype, rng):
+    scale = 2.0 ** (ulp.finfo(full_dtype).maxexp - 2)
+    for _, length in SHAPES:
+        x = np.asarray(ulp.cast(rng.normal(0, 0.1 / length, (5, length)), full_dtype), order=order)
+        x = fa.get(form.name)(x) if "from_output" in form.path else x
+        x = x * 100 * length if form.name in NORMS else x
+        dy = ulp.cast(rng.uniform(1.5, 2, x.shape), full_dtype)
+        (expected,) = form([x, dy])
+        dy[1:4] *= scale
+        (got,) = form([x, dy])
+        ulp.assert_same_bits(got[[0, 4]], expected[[0, 4]])
+        np.testing.assert_allclose(got[1:4] / scale, expected[1:4], 0, 32 * ulp.eps(full_dtype))
+
+
+@shapes
+def test_a_finite_mask_stays_finite(shape, isa, dtype):
+    x, mask = np.ones(shape, dtype), np.full((shape[1], 2), np.finfo(float).min)
+    for lowest in (mask[:, 0], mask[:, 0].copy(), mask[0, 0]):
+        ulp.assert_same_bits(fa.softmax(x, mask=lowest), fa.softmax(x))
+    mask[0] = -inf
+    assert_array_equal(wide(fa.softmax(x, mask=mask[:, 0].copy())[:, 0]), 0)
+
+
+def test_small_results_keep_their_digits(isa):
+    assert fa.softmax([0, -720.0])[1] == pytest.approx(2.0322308024e-313, rel=1e-10, abs=0)
+    assert fa.softmax(np.float32([0, -100]))[1] == np.float32(3.72e-44)
+    assert fa.logsumexp([0, -38.0]) == pytest.approx(3.139132792e-17, rel=1e-9, abs=0)
+    assert fa.logsumexp(np.float32([0, -12])) == pytest.approx(6.144193e-6, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("f", [fa.softmax, fa.log_softmax], ids=str)
+@pytest.mark.parametrize("length", [30, 60, 128, 333])
+def test_a_causal_mask_shared_by_several_matrices(f, length, isa, full_dtype, rng):
+    x = ulp.cast(rng.normal(0, 4, (7, length, length)), full_dtype)
+    keep = np.tri(length, k=-1, dtype=bool)
+    expected = f(np.where(keep, x * 0.5, -inf).astype(full_dtype))
+    expected[:, 0] = 0 if f is fa.softmax else -inf
+    assert_close([f(np.where(keep, x, nan).astype(full_dtype), scale=0.5, mask=keep)], [expected])

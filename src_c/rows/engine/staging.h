@@ -3,22 +3,11 @@
 #ifndef FA_STAGING_H
 #define FA_STAGING_H
 
-#include "../elementwise/tiles.h"
 #include "transpose.h"
-
-#define REAL_DTYPE BY_PRECISION(FA_FLOAT32, FA_FLOAT64)
-#define REAL_SIZE ((ptrdiff_t)sizeof(real))
-
-typedef real buffer[TILE_CAPACITY + FA_TILE_SLACK / sizeof(real)];
-
-typedef struct {
-    size_t first, count;
-} range;
 
 /* Part of an operand, seen as lines of columns. */
 typedef struct {
-    char *data;
-    int type;
+    const row_route *route;
     const layout *line_layout, *column_layout;
     range lines, columns;
     /* Whether the two strides reach all of it from the corner. */
@@ -29,7 +18,9 @@ typedef struct {
     ptrdiff_t line_stride, column_stride;
 } window;
 
-INLINE ptrdiff_t size_of_type(int type) { return (ptrdiff_t)fa_itemsize((fa_dtype)type); }
+INLINE ptrdiff_t itemsize_of(const row_route *route) {
+    return (ptrdiff_t)fa_itemsize(route->dtype);
+}
 
 /* Adds the offset of the range's start, and returns whether one stride covers the range. */
 INLINE bool locate(char **address, const layout *l, range part) {
@@ -43,11 +34,10 @@ INLINE bool locate(char **address, const layout *l, range part) {
     return left_in_row(&at) >= part.count;
 }
 
-INLINE window open_window(const row_route *route, int type, range rows, range entries,
-                          bool across) {
+INLINE window open_window(const row_route *route, range rows, range entries, bool across) {
     window w;
-    w.data = w.corner = route->data;
-    w.type = type;
+    w.route = route;
+    w.corner = route->data;
     w.line_layout = across ? &route->entries : &route->rows;
     w.column_layout = across ? &route->rows : &route->entries;
     w.lines = across ? entries : rows;
@@ -55,14 +45,14 @@ INLINE window open_window(const row_route *route, int type, range rows, range en
     w.regular = locate(&w.corner, w.line_layout, w.lines);
     w.regular &= locate(&w.corner, w.column_layout, w.columns);
     w.line_stride = w.line_layout->strides[0];
-    w.crowded = across && w.lines.count >= 12 && w.line_stride && w.line_stride % 4096 == 0;
-    w.column_stride = w.columns.count > 1 ? w.column_layout->strides[0] : size_of_type(type);
+    w.crowded = across && w.lines.count >= 12 && lines_collide(w.line_stride);
+    w.column_stride = w.columns.count > 1 ? w.column_layout->strides[0] : itemsize_of(route);
     return w;
 }
 
 /* The window where it lies, or a plane without data. */
 INLINE plane in_place(const window *w) {
-    bool fits = w->regular && !w->crowded && w->type == REAL_DTYPE &&
+    bool fits = w->regular && !w->crowded && w->route->dtype == REAL_DTYPE &&
                 w->column_stride == REAL_SIZE &&
                 ((uintptr_t)w->corner | (uintptr_t)w->line_stride) % REAL_SIZE == 0;
     return (plane){fits ? (real *)w->corner : NULL, w->line_stride / REAL_SIZE};
@@ -73,28 +63,59 @@ INLINE bool is_one_run(const window *w) {
                           w->line_stride == w->column_stride * (ptrdiff_t)w->columns.count);
 }
 
-/* Like read_tile, and also for the types that only a mask can have. */
-static void read_run(real *to, const char *from, ptrdiff_t stride, size_t count, int type) {
-    typedef BY_PRECISION(double, float) other_real;
+#if PRECISION == 32
+/* Rounds a mask's entry, which stays finite if it was. In integers, which compilers vectorise. */
+INLINE real narrow_finitely(const char *from) {
+    const int64_t size_bits = INT64_MAX, infinity = (int64_t)0x7FF << 52;
+    const int64_t largest_float32 = 0x47EFFFFFE0000000;
+    int64_t bits;
+    double value;
+    memcpy(&bits, from, sizeof bits);
+    int64_t size = bits & size_bits;
+    bits -= ((size > largest_float32) & (size < infinity)) ? size - largest_float32 : 0;
+    memcpy(&value, &bits, sizeof value);
+    return (real)value;
+}
+#endif
+
+INLINE void convert_run(real *to, const char *from, ptrdiff_t stride, ptrdiff_t count,
+                        UNUSED bool is_mask) {
+#if PRECISION == 32
+    if (is_mask) {
+        for (ptrdiff_t i = 0; i < count; i++) to[i] = narrow_finitely(from + i * stride);
+        return;
+    }
+#endif
+    for (ptrdiff_t i = 0; i < count; i++) {
+        BY_PRECISION(double, float) value;
+        memcpy(&value, from + i * stride, sizeof value);
+        to[i] = (real)value;
+    }
+}
+
+/* Like read_tile, and also for booleans and the other precision. */
+static void read_run(real *to, const char *from, ptrdiff_t stride, size_t count,
+                     const row_route *route) {
+    const ptrdiff_t other_size = BY_PRECISION(sizeof(double), sizeof(float));
     ptrdiff_t i = 0, end = (ptrdiff_t)count;
-    if (type == FA_BOOL) {
+    if (route->dtype == FA_BOOL) {
         if (stride == 1)
             for (; i + LANES <= end; i += LANES) store(to + i, load_bytes(from + i));
         for (; i < end; i++) to[i] = (uint8_t)from[i * stride];
-    } else if (type != BY_PRECISION(FA_FLOAT64, FA_FLOAT32)) {
-        read_tile(to, from, stride, count, (fa_dtype)type);
-    } else if (stride == sizeof(other_real)) {
-        for (; i < end; i++) to[i] = (real)((const other_real *)from)[i];
+    } else if (route->dtype != BY_PRECISION(FA_FLOAT64, FA_FLOAT32)) {
+        read_tile(to, from, stride, count, route->dtype);
+    } else if (stride == other_size) {
+        convert_run(to, from, other_size, end, route->role == FA_MASK);
     } else {
-        for (; i < end; i++) to[i] = (real) * (const other_real *)(from + i * stride);
+        convert_run(to, from, stride, end, route->role == FA_MASK);
     }
 }
 
 typedef enum { READING, WRITING } direction;
 
 INLINE void move_run(direction way, real *reals, char *data, ptrdiff_t stride, size_t count,
-                     int type) {
-    if (type == REAL_DTYPE && count < 4) {
+                     const row_route *route) {
+    if (route->dtype == REAL_DTYPE && count < 4) {
         for (ptrdiff_t k = 0; k < (ptrdiff_t)count; k++) {
             if (way == READING)
                 memcpy(reals + k, data + k * stride, sizeof(real));
@@ -102,19 +123,19 @@ INLINE void move_run(direction way, real *reals, char *data, ptrdiff_t stride, s
                 memcpy(data + k * stride, reals + k, sizeof(real));
         }
     } else if (way == READING)
-        read_run(reals, data, stride, count, type);
+        read_run(reals, data, stride, count, route);
     else
-        write_tile(data, stride, reals, count, (fa_dtype)type);
+        write_tile(data, stride, reals, count, route->dtype);
 }
 
 /* Between contiguous reals and a range of a layout. */
 static void move_line(direction way, real *reals, char *data, const layout *l, range part,
-                      int type) {
+                      const row_route *route) {
     cursor at;
     cursor_start(&at, l, part.first);
     for (size_t run; part.count; part.count -= run, reals += run) {
         run = smaller(part.count, left_in_row(&at));
-        move_run(way, reals, data + at.offset, l->strides[0], run, type);
+        move_run(way, reals, data + at.offset, l->strides[0], run, route);
         advance(&at, run);
     }
 }
@@ -123,25 +144,19 @@ static void move_line(direction way, real *reals, char *data, const layout *l, r
 static void move_window(direction way, plane p, const window *w) {
     size_t columns = w->columns.count;
     if (is_one_run(w) && p.step == (ptrdiff_t)columns) {
-        move_run(way, p.data, w->corner, w->column_stride, w->lines.count * columns, w->type);
+        move_run(way, p.data, w->corner, w->column_stride, w->lines.count * columns, w->route);
     } else if (w->regular) {
         for (ptrdiff_t line = 0; line < (ptrdiff_t)w->lines.count; line++)
             move_run(way, p.data + line * p.step, w->corner + line * w->line_stride,
-                     w->column_stride, columns, w->type);
+                     w->column_stride, columns, w->route);
     } else {
         cursor at;
         cursor_start(&at, w->line_layout, w->lines.first);
         for (size_t line = 0; line < w->lines.count; line++, advance(&at, 1))
-            move_line(way, p.data + line * p.step, w->data + at.offset, w->column_layout,
-                      w->columns, w->type);
+            move_line(way, p.data + line * p.step, w->route->data + at.offset, w->column_layout,
+                      w->columns, w->route);
     }
 }
-
-/* Which part of the operands a tile is, and which way round. */
-typedef struct {
-    range rows, entries;
-    bool across;
-} extent;
 
 /* The layout of a buffer. Rows follow one another without gaps, to be converted in one run. */
 INLINE plane plane_in(real *memory, const extent *e) {
@@ -152,19 +167,19 @@ INLINE plane plane_in(real *memory, const extent *e) {
 /* Whether the tile is wanted across the rows, but lies in memory along them. Short rows that would
  * have to be copied one by one first are better gathered with a stride. */
 INLINE bool needs_transposing(const window *w, const extent *e) {
-    ptrdiff_t size = size_of_type(w->type), length = (ptrdiff_t)w->lines.count;
+    ptrdiff_t size = itemsize_of(w->route), length = (ptrdiff_t)w->lines.count;
     if (!e->across || length == 1 || w->line_stride != size || w->column_stride == 0 ||
         w->column_stride == size)
         return false;
     return !w->regular || w->column_stride == length * size ||
-           length >= (w->type == REAL_DTYPE ? PIECE : 16);
+           length >= (w->route->dtype == REAL_DTYPE ? PIECE : 16);
 }
 
 /* Transposes as many groups as it can in place, and the other rows through the spare buffer. */
-static void move_transposed(direction way, plane p, const row_route *route, int type,
-                            const extent *e, real *spare) {
+static void move_transposed(direction way, plane p, const row_route *route, const extent *e,
+                            real *spare) {
     size_t length = e->entries.count, done = 0;
-    window w = open_window(route, type, e->rows, e->entries, false);
+    window w = open_window(route, e->rows, e->entries, false);
     plane rows = in_place(&w);
     if (rows.data && can_transpose(rows, length)) {
         done = round_down(e->rows.count, LANES);
@@ -184,18 +199,25 @@ static void move_transposed(direction way, plane p, const row_route *route, int 
 }
 
 /* The operand's own memory if it can serve as a plane, and else a plane without data. */
-INLINE plane find_in_place(const row_route *route, int type, const extent *e) {
-    window w = open_window(route, type, e->rows, e->entries, e->across);
+INLINE plane find_in_place(const row_route *route, const extent *e) {
+    if (route->is_plane) {
+        size_t line = e->across ? e->entries.first : e->rows.first;
+        size_t column = e->across ? e->rows.first : e->entries.first;
+        real *corner = (real *)route->data + (ptrdiff_t)line * route->line_step + column;
+        return (plane){corner, route->line_step};
+    }
+    if (route->dtype != REAL_DTYPE) return (plane){NULL, 0};
+    window w = open_window(route, e->rows, e->entries, e->across);
     return in_place(&w);
 }
 
-static plane fetch(const row_route *route, int type, const extent *e, real *memory, real *spare) {
-    window w = open_window(route, type, e->rows, e->entries, e->across);
+static plane stage(const row_route *route, const extent *e, real *memory, real *spare) {
+    window w = open_window(route, e->rows, e->entries, e->across);
     plane p = in_place(&w);
     if (p.data) return p;
     p = plane_in(memory, e);
     if (needs_transposing(&w, e)) {
-        move_transposed(READING, p, route, type, e, spare);
+        move_transposed(READING, p, route, e, spare);
         return p;
     }
     if (w.regular && w.line_stride == 0) {
@@ -206,12 +228,34 @@ static plane fetch(const row_route *route, int type, const extent *e, real *memo
     return p;
 }
 
-static void deliver(plane p, const row_route *route, int type, const extent *e, real *spare) {
-    window w = open_window(route, type, e->rows, e->entries, e->across);
+static void unstage(plane p, const row_route *route, const extent *e, real *spare) {
+    window w = open_window(route, e->rows, e->entries, e->across);
     if (needs_transposing(&w, e))
-        move_transposed(WRITING, p, route, type, e, spare);
+        move_transposed(WRITING, p, route, e, spare);
     else
         move_window(WRITING, p, &w);
+}
+
+/* The rows of a boolean operand as lines of bytes, with a step in bytes. */
+static plane stage_bytes(const row_route *route, const extent *e, real *memory) {
+    window w = open_window(route, e->rows, e->entries, false);
+    if (w.regular && w.column_stride == 1) return (plane){(real *)w.corner, w.line_stride};
+    size_t length = e->entries.count;
+    char *to = (char *)memory;
+    cursor row, at;
+    cursor_start(&row, &route->rows, e->rows.first);
+    bool has_one_stride = route->entries.ndim == 1;
+    for (size_t left = e->rows.count, rows; left; left -= rows, advance(&row, rows)) {
+        bool joined = has_one_stride && w.line_stride == w.column_stride * (ptrdiff_t)length;
+        rows = joined ? smaller(left, left_in_row(&row)) : 1;
+        cursor_start(&at, &route->entries, e->entries.first);
+        for (size_t wanted = rows * length, run; wanted; wanted -= run, to += run) {
+            run = has_one_stride ? wanted : smaller(wanted, left_in_row(&at));
+            copy_strided(to, 1, route->data + row.offset + at.offset, w.column_stride, run, 1);
+            if (!has_one_stride) advance(&at, run);
+        }
+    }
+    return (plane){memory, (ptrdiff_t)length};
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FA_TRANSPOSE_H
 #define FA_TRANSPOSE_H
 
-#include "passes.h"
+#include "block.h"
 
 /* Rows up to this long that follow one another without gaps are transposed in registers. */
 #define LONGEST_RIFFLE (LANES * sizeof(real) == 64 ? 16 : PIECE - 1)
