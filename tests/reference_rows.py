@@ -134,5 +134,6 @@ ROW_FORMULAS = {
     "sparsemax": RowFormula(sparsemax, sparsemax_gradient),
     "softmax_cross_entropy": RowFormula(cross_entropy, cross_entropy_gradient),
     "layer_norm": _norm(mpf(1e-5), centred=True),
+    "rms_norm": _norm(mpf(1e-6), centred=False),
     "glu": RowFormula(glu, glu_gradient),
 }

@@ -10,7 +10,7 @@ from fastact._api.rowwise import Axes, rowwise
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-__all__ = ["layer_norm"]
+__all__ = ["layer_norm", "rms_norm"]
 
 FAMILY = "norm"
 
@@ -37,5 +37,24 @@ def layer_norm(
 
     >>> layer_norm([1e8 + 1, 1e8 + 3], eps=0)
     array([-1.,  1.])
+    """
+    return Curve(-INF, INF, monotonic=False)
+
+
+@rowwise("x/√(mean(x²) + eps)·weight", FAMILY)
+def rms_norm(
+    axis: Axes = -1, *, weight: ArrayLike | None = None, eps: float = 1e-6, out: object = None
+) -> Curve:
+    """Give each row a mean square of 1: x/√(mean(x²) + eps)·weight.
+
+    Large entries do not overflow. A row with NaN or an infinity gives NaN. From Zhang and Sennrich,
+    "Root Mean Square Layer Normalization".
+
+    PyTorch's default eps is the dtype's machine epsilon.
+
+    axis, weight, eps: as in `layer_norm`.
+
+    >>> rms_norm([1e300, -1e300])
+    array([ 1., -1.])
     """
     return Curve(-INF, INF, monotonic=False)

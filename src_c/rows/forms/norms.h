@@ -160,6 +160,29 @@ static void layer_norm_param_grads(block *b) {
     }
 }
 
+/* rms_norm: x / sqrt(mean(x^2) + eps) * weight */
+DEFINE_PASS(SQUARES, norm_row, FROM(x), NOWHERE, SUM(squares)) { return just(square(x)); }
+DEFINE_PASS(RMS_NORM, norm_row, FROM(x, weight), TO(output), NO_TOTALS) {
+    return just(mul(mul(mul(x, r->gain), r->factor), weight));
+}
+
+static bool next_uncentred_block(block *b) {
+    if (!next_block(b)) return false;
+    sweep(b, &SQUARES);
+    settle_norm(b, false);
+    return true;
+}
+
+static void rms_norm(block *b) {
+    while (next_uncentred_block(b)) sweep(b, &RMS_NORM);
+}
+static void rms_norm_backward(block *b) {
+    while (next_uncentred_block(b)) write_norm_gradient(b, false);
+}
+static void rms_norm_param_grads(block *b) {
+    while (next_uncentred_block(b)) sweep(b, &WEIGHT_GRADIENT);
+}
+
 #define EPS NUMBER(eps, FA_MODERATE_NOT_NEGATIVE)
 #define FORMS_OF_NORM(X, name, params, sums)                                                       \
     X(name, name, #name, "", X_ALONE, params, ONE_OUTPUT, )                                        \
@@ -168,4 +191,5 @@ static void layer_norm_param_grads(block *b) {
 
 #define NORM_FORMS(X)                                                                              \
     FORMS_OF_NORM(X, layer_norm, SLOTS(ALONG_ROW(weight), ALONG_ROW(bias), EPS),                   \
-                  SLOTS(COLUMN_SUM(weight), COLUMN_SUM(bias)))
+                  SLOTS(COLUMN_SUM(weight), COLUMN_SUM(bias)))                                     \
+    FORMS_OF_NORM(X, rms_norm, SLOTS(ALONG_ROW(weight), EPS), SLOTS(COLUMN_SUM(weight)))
