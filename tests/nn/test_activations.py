@@ -7,7 +7,7 @@ import fastact as fa
 from fastact import nn
 from tests.nn.gradients import assert_gradients, numerical_gradient
 
-LAYER_NAMES = [name for name in fa.catalog if name not in ("logsumexp", "softmax_cross_entropy")]
+LAYER_NAMES = [name for name in fa.catalog if not name.endswith(("sumexp", "cross_entropy"))]
 LEARNABLE = [name for name, entry in fa.catalog.items() if entry.learnable]
 ARCTAN = (np.arctan, lambda x: 1 / (1 + x * x))
 
