@@ -51,6 +51,8 @@ typedef struct fa_map_target {
     void (*accumulate)(const fa_patch *sums, size_t errors, void *tile);
     /* Adds up the tile's entries that lie a period apart, leaving the first period of them. */
     void (*fold)(void *tile, size_t count, size_t period);
+    /* Makes the stores that bypassed the cache visible. It is too dear to follow each span. */
+    void (*fence)(void);
 } fa_map_target;
 
 /* Knuth's two-sum: exact whichever is larger. */

@@ -185,7 +185,6 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
             name##_vectors(&state, at, width);                                                     \
         if (UNROLL % width)                                                                        \
             NOT_UNROLLED for (; at < count; at += LANES) name##_vectors(&state, at, 1);            \
-        if (state.streaming) finish_streaming();                                                   \
     }                                                                                              \
     UNUSED static void name##_kernel(const fa_span *span) {                                        \
         param_kind kind = classify_params(span, data_count, param_count, traits);                  \

@@ -311,6 +311,7 @@ static void run_task(void *context, size_t task, void *memory) {
         run_span(p, w, task, position, length);
         position += length;
     }
+    if (p->streaming) p->target->fence();
 }
 
 /* Returns the number of tasks. Each but the last is a whole number of tiles. */

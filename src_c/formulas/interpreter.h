@@ -23,14 +23,9 @@ typedef struct {
 
 _Static_assert(sizeof(machine) <= FA_PROGRAM_BYTES, "every place needs room for a block");
 
-/* One step on one tile. Meanwhile it fetches a tile from `ahead`, unless that is 0. */
-typedef struct {
-    const fa_step *step;
-    const place *places;
-    size_t count;
-    uintptr_t ahead;
-    bool streaming;
-} pass;
+/* Runs one step on one tile, and meanwhile fetches a tile from `ahead`, unless that is 0. */
+typedef void primitive(const fa_step *step, const place *places, size_t count, uintptr_t ahead,
+                       bool streaming);
 
 /* Infinities of both signs give true as well. */
 INLINE bool may_hold_nan(const vec block[UNROLL]) {
@@ -39,12 +34,13 @@ INLINE bool may_hold_nan(const vec block[UNROLL]) {
     return any(is_nan(sum));
 }
 
-INLINE void finish_block(const pass *p, real *out, size_t at, const vec block[UNROLL]) {
-    if (p->ahead) {
+INLINE void finish_block(real *out, size_t at, const vec block[UNROLL], uintptr_t ahead,
+                         bool streaming) {
+    if (ahead) {
         UNROLLED for (size_t line = 0; line < BLOCK * sizeof(real); line += LINE_BYTES)
-            prefetch(p->ahead + at * sizeof(real) + line);
+            prefetch(ahead + at * sizeof(real) + line);
     }
-    if (p->streaming)
+    if (streaming)
         EACH_VECTOR store_streaming(out + at + u * LANES, block[u]);
     else
         EACH_VECTOR store(out + at + u * LANES, block[u]);
@@ -60,16 +56,16 @@ INLINE void finish_block(const pass *p, real *out, size_t at, const vec block[UN
             block[u] = result;                                                                     \
         }                                                                                          \
     }                                                                                              \
-    static void name##_primitive(const pass *given) {                                              \
-        const pass p = *given;                                                                     \
-        real *out = p.places[p.step->output].at;                                                   \
+    static void name##_primitive(const fa_step *step, const place *places, size_t count,           \
+                                 uintptr_t ahead, bool streaming) {                                \
+        real *out = places[step->output].at;                                                       \
         place in[input_count];                                                                     \
-        UNROLLED for (int k = 0; k < input_count; k++) in[k] = p.places[p.step->inputs[k]];        \
-        for (size_t at = 0; at < p.count; at += BLOCK) {                                           \
+        UNROLLED for (int k = 0; k < input_count; k++) in[k] = places[step->inputs[k]];            \
+        for (size_t at = 0; at < count; at += BLOCK) {                                             \
             vec block[UNROLL];                                                                     \
             name##_block(in, block, false);                                                        \
             if (mends && may_hold_nan(block)) name##_block(in, block, true);                       \
-            finish_block(&p, out, at, block);                                                      \
+            finish_block(out, at, block, ahead, streaming);                                        \
             UNROLLED for (int k = 0; k < input_count; k++) in[k].at += in[k].stride;               \
         }                                                                                          \
     }
@@ -77,24 +73,29 @@ INLINE void finish_block(const pass *p, real *out, size_t at, const vec block[UN
 PRIMITIVES(DEFINE_PRIMITIVE)
 
 #define PRIMITIVE_ROW(name, ...) name##_primitive,
-static void (*const PRIMITIVE_LOOPS[])(const pass *) = {PRIMITIVES(PRIMITIVE_ROW)};
+static primitive *const PRIMITIVE_LOOPS[] = {PRIMITIVES(PRIMITIVE_ROW)};
 
 /* A kernel wants x to vary, and its parameters to be all uniform or all varying. Any other mixture
  * goes a block at a time, where the two kinds look the same. */
-INLINE void run_kernel(const fa_kernel *kernel, const pass *p, fa_span *span) {
-    const uint16_t *inputs = p->step->inputs;
-    int params = p->step->input_count - 1, varying = 0;
-    for (int k = 1; k <= params; k++) varying += p->places[inputs[k]].stride != 0;
-    place x = p->places[inputs[0]];
-    span->uniform_params = !varying;
-    span->count = !x.stride || (varying && varying < params) ? BLOCK : p->count;
-    span->prefetch_shift =
-        (p->ahead ? p->ahead : (uintptr_t)x.at) - (uintptr_t)x.at - PREFETCH_BYTES;
-    for (size_t at = 0; at < p->count; at += span->count) {
-        for (int k = 0; k <= params; k++)
-            span->operands[k] = p->places[inputs[k]].at + at / BLOCK * p->places[inputs[k]].stride;
-        span->operands[params + 1] = p->places[p->step->output].at + at;
-        kernel->run(span);
+NOT_INLINE void run_kernel(const fa_kernel *kernel, const fa_step *step, const place *places,
+                           size_t count, uintptr_t ahead, bool streaming) {
+    int params = step->input_count - 1, varying = 0;
+    for (int k = 1; k <= params; k++) varying += places[step->inputs[k]].stride != 0;
+    const place *x = &places[step->inputs[0]];
+    fa_span span;
+    span.data_dtype = span.output_dtype = BY_PRECISION(FA_FLOAT32, FA_FLOAT64);
+    span.count = !x->stride || (varying && varying < params) ? BLOCK : count;
+    span.uniform_params = !varying;
+    span.streaming = streaming;
+    span.param_rows = (fa_param_rows){0};
+    span.prefetch_shift = (ahead ? ahead - (uintptr_t)x->at : 0) - PREFETCH_BYTES;
+    for (size_t at = 0; at < count; at += span.count) {
+        UNROLLED for (int k = 0; k < FA_MAX_STEP_INPUTS; k++) {
+            const place *in = &places[step->inputs[k]];
+            span.operands[k] = in->at + at / BLOCK * in->stride;
+        }
+        span.operands[params + 1] = places[step->output].at + at;
+        kernel->run(&span);
     }
 }
 
@@ -132,9 +133,6 @@ INLINE void interpret(const fa_span *span, const fa_kernel *kernels) {
     const fa_program *program = form->program;
     machine *m = span->memory;
     size_t tile = lay_out_places(m, span);
-    fa_span inner = *span;
-    /* A kernel that streams ends on a fence, which is too dear for each tile. */
-    inner.streaming = false;
 
     /* Steps on uniform parameters run once, on one block. */
     const fa_step *step = program->steps, *end = step + program->step_count;
@@ -142,21 +140,19 @@ INLINE void interpret(const fa_span *span, const fa_kernel *kernels) {
     for (size_t at = 0; at < span->count; at += tile, step = repeated) {
         size_t length = smaller(tile, span->count - at);
         for (; step < end; step++) {
-            pass p = {.step = step,
-                      .places = m->places,
-                      .count = step < repeated ? BLOCK : length,
-                      .streaming = span->streaming && step->output < form->operand_count};
-            if (step->fetches < form->data_count)
-                p.ahead = (uintptr_t)m->places[step->fetches].at + tile * sizeof(real);
+            size_t count = step < repeated ? BLOCK : length;
+            bool streaming = span->streaming && step->output < form->operand_count;
+            uintptr_t ahead = step->fetches < form->data_count
+                                  ? (uintptr_t)m->places[step->fetches].at + tile * sizeof(real)
+                                  : 0;
             if (step->is_kernel)
-                run_kernel(&kernels[step->operation], &p, &inner);
+                run_kernel(&kernels[step->operation], step, m->places, count, ahead, streaming);
             else
-                PRIMITIVE_LOOPS[step->operation](&p);
+                PRIMITIVE_LOOPS[step->operation](step, m->places, count, ahead, streaming);
         }
         for (int k = 0; k < form->operand_count; k++)
             if (m->places[k].stride) m->places[k].at += length;
     }
-    if (span->streaming) finish_streaming();
 }
 
 #endif

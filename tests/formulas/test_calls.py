@@ -83,6 +83,30 @@ def test_eight_parameters(rng):
     np.testing.assert_allclose([got[name] for name in names], [(x**k).sum() for k in range(8)])
 
 
+def test_the_longest_formulas_have_every_derivative(rng):
+    def long(x, a=1.0):
+        branches = []
+        for start in (x, -x):
+            for k in range(63):
+                start = fa.softplus(start, a) if k % 2 else fa.reblu(start, a)
+            branches.append(start)
+        return branches[0] * branches[1]
+
+    f, x = fa.define(long).with_params(0.05), rng.normal(0, 1, 2000)
+    np.testing.assert_allclose(f(x), long(x, 0.05))
+    for exact, lower, step in [
+        (f.second_derivative, f.derivative, np.array([1e-5, 0])),
+        (f._d_x_a, f.derivative, np.array([0, 1e-7])),
+        (
+            f._d_a_a,
+            lambda x, a: f.param_grads(x, 1.0, np.full_like(x, a))["a"],
+            np.array([0, 1e-7]),
+        ),
+    ]:
+        rise = lower(x + step[0], 0.05 + step[1]) - lower(x - step[0], 0.05 - step[1])
+        np.testing.assert_allclose(exact(x), rise / (2 * step.sum()), 1e-3, 1e-3)
+
+
 def test_parameters_are_judged():
     for bad in (np.nan, np.inf):
         with pytest.raises(ValueError, match="snake: a must"):
