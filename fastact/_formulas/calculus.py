@@ -140,6 +140,15 @@ def _activation(y: Node, slopes: list[Node]) -> Node:
     return total
 
 
+def _recognised(node: Node, args: list[Node]) -> Node:
+    """The square of a rectifier has a kernel, whose slope takes one step and not three."""
+    if node.op == "square" or (node.op == "power" and args[1].equals(2)):
+        base = args[0]
+        if base.op == "relu" or (base.op == "maximum" and base.args[1].equals(0)):
+            return Node("squared_relu", base.args[0])
+    return Node(node.op, *args) if args else node
+
+
 def derivative(root: Node, name: str) -> Node:
     """With respect to x or a parameter."""
 
@@ -152,4 +161,4 @@ def derivative(root: Node, name: str) -> Node:
             return _RULES[node.op](node, *node.args, *slopes)
         return _activation(node, slopes)
 
-    return fold(root, differentiate)
+    return fold(fold(root, _recognised), differentiate)

@@ -26,15 +26,10 @@ class Program(NamedTuple):
 def _fuse(nodes: list[Node]) -> None:
     """A step takes in one that nothing else needs, where a primitive does both in one pass."""
     uses = Counter(arg for node in nodes for arg in node.args)
-    for node in nodes:
-        for position, inner in enumerate(node.args[:2]):
-            rest = node.args[:position] + node.args[position + 1 :]
-            if position == 0 or node.op in _COMMUTATIVE:
-                op, args = f"{inner.op}_{node.op}", inner.args + rest
-            else:
-                op, args = f"{node.op}_by_{inner.op}", rest + inner.args
-            if op in PRIMITIVES and uses[inner] == 1 and "x" in inner.names:
-                node.op, node.args = op, args
+    for node in (node for node in nodes if node.args):
+        for inner, *rest in (node.args, node.args[::-1])[: 1 + (node.op in _COMMUTATIVE)]:
+            if f"{inner.op}_{node.op}" in PRIMITIVES and uses[inner] == 1 and "x" in inner.names:
+                node.op, node.args = f"{inner.op}_{node.op}", (*inner.args, *rest)
                 break
 
 

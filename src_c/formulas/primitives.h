@@ -32,9 +32,8 @@ INLINE vec signum(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(s
 /* X(name, number of inputs, whether a block with a NaN is done again with `careful`, result from
  * the inputs a, b, c and d).
  *
- * A row named INNER_OUTER does OUTER(INNER(...), ...) in one pass, and one named OUTER_by_INNER
- * does OUTER(..., INNER(...)), with the same roundings. Programs use any such row that they find
- * here. */
+ * A row named INNER_OUTER does OUTER(INNER(...), ...) in one pass with the same roundings. Programs
+ * use any such row that they find here. */
 #define PRIMITIVES(X)                                                                              \
     X(copy, 1, false, a)                                                                           \
     X(add, 2, false, add(a, b))                                                                    \
@@ -65,7 +64,8 @@ INLINE vec signum(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(s
     X(square_add, 2, false, add(square(a), b))                                                     \
     X(square_multiply, 2, true, times(square(a), b, careful))                                      \
     X(square_multiply_add, 3, true, add(times(square(a), b, careful), c))                          \
-    X(divide_by_sqrt, 2, false, divide(a, square_root(b)))                                         \
+    X(square_add_sqrt, 2, false, square_root(add(square(a), b)))                                   \
+    X(square_multiply_add_sqrt, 3, true, square_root(add(times(square(a), b, careful), c)))        \
     X(chain_add, 3, true, add(chain(a, b, careful), c))                                            \
     X(chain_chain, 3, true, chain(chain(a, b, careful), c, careful))                               \
     X(chain_add_weigh, 4, true, weigh(add(chain(a, b, careful), c), d, careful))                   \
