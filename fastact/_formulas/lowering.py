@@ -57,6 +57,7 @@ def _where(condition: Node, yes: Node, no: Node) -> Node:
 
 # A comparison is a choice between 1 and 0.
 _REWRITES: dict[str, Callable[..., Node]] = {
+    "linear": lambda a: a,
     "negative": lambda a: Node("scale", a, number(-1)),
     "multiply": lambda a, b: _product("multiply", a, b),
     "chain": lambda a, b: _product("chain", a, b),

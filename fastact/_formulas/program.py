@@ -10,7 +10,7 @@ from fastact._formulas.graph import Node, named, ordered, shared
 from fastact._formulas.lowering import keeping_nan, lower
 
 _COMMUTATIVE = ("add", "multiply", "chain")
-_SLOW = re.compile("divide|over|sqrt|exp|log|power|erf")
+_SLOW = re.compile("divide|over|sqrt|exp|log|power|erf|gelu")
 
 
 class Program(NamedTuple):
@@ -23,10 +23,11 @@ class Program(NamedTuple):
     register_count: int
 
 
-def _fuse(nodes: list[Node]) -> None:
+def _fuse(root: Node) -> None:
     """A step takes in one that nothing else needs, where a primitive does both in one pass."""
+    nodes = ordered([root])
     uses = Counter(arg for node in nodes for arg in node.args)
-    for node in (node for node in nodes if node.args):
+    for node in (node for node in nodes[:-1] if node.args):
         for inner, *rest in (node.args, node.args[::-1])[: 1 + (node.op in _COMMUTATIVE)]:
             if f"{inner.op}_{node.op}" in PRIMITIVES and uses[inner] == 1 and "x" in inner.names:
                 node.op, node.args = f"{inner.op}_{node.op}", (*inner.args, *rest)
@@ -50,7 +51,7 @@ def compile_program(
     if "dy" in data:
         results = [Node("weigh", result, named("dy")) for result in results]
     root = shared(Node("outputs", *results))
-    _fuse(ordered([root]))
+    _fuse(root)
     results = list(root.args)
     if len(results) > 1 or not results[0].args:
         results = [Node("copy", result) for result in results]

@@ -1,5 +1,8 @@
 /* Activations of the form x * gate(x), with a gate that rises from 0 to 1. Each value
  * is clamped, as rounding could take it below the minimum of its function. */
+#ifndef FA_SELF_GATED_H
+#define FA_SELF_GATED_H
+
 #include "../math/logistic.h"
 #include "../math/normal.h"
 
@@ -247,3 +250,5 @@ INLINE vec mish_second_derivative(vec x) {
     GATED(X, swiglu, silu, SMOOTH)                                                                 \
     ACTIVATION(X, hard_swish, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                        \
     TUNED_ACTIVATION(X, mish, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)
+
+#endif

@@ -123,6 +123,7 @@ INLINE size_t lay_out_places(machine *m, const fa_span *span) {
     size_t length = LONGEST_TILE;
     while (length > BLOCK && length * (size_t)(tiles + 2 * form->data_count) > CACHED_REALS)
         length /= 2;
+    if (tiles == 0) length = span->count;
     for (int k = 0; k < blocks; k++, unused += BLOCK) *next++ = (place){unused, 0};
     for (int k = 0; k < tiles; k++, unused += length) *next++ = (place){unused, BLOCK};
     return length;
@@ -143,7 +144,7 @@ INLINE void interpret(const fa_span *span, const fa_kernel *kernels) {
             size_t count = step < repeated ? BLOCK : length;
             bool streaming = span->streaming && step->output < form->operand_count;
             uintptr_t ahead = step->fetches < form->data_count
-                                  ? (uintptr_t)m->places[step->fetches].at + tile * sizeof(real)
+                                  ? (uintptr_t)m->places[step->fetches].at + PREFETCH_BYTES
                                   : 0;
             if (step->is_kernel)
                 run_kernel(&kernels[step->operation], step, m->places, count, ahead, streaming);

@@ -2,6 +2,7 @@
 #ifndef FA_PRIMITIVES_H
 #define FA_PRIMITIVES_H
 
+#include "../activations/self_gated.h"
 #include "../math/erf.h"
 #include "../math/log.h"
 #include "../math/power.h"
@@ -66,6 +67,8 @@ INLINE vec signum(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(s
     X(square_multiply_add, 3, true, add(times(square(a), b, careful), c))                          \
     X(square_add_sqrt, 2, false, square_root(add(square(a), b)))                                   \
     X(square_multiply_add_sqrt, 3, true, square_root(add(times(square(a), b, careful), c)))        \
+    X(add_gelu, 2, false, gelu_value(add(a, b)))                                                   \
+    X(add_gelu_tanh, 2, false, gelu_tanh_value(add(a, b)))                                         \
     X(chain_add, 3, true, add(chain(a, b, careful), c))                                            \
     X(chain_chain, 3, true, chain(chain(a, b, careful), c, careful))                               \
     X(chain_add_weigh, 4, true, weigh(add(chain(a, b, careful), c), d, careful))                   \

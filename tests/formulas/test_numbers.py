@@ -195,3 +195,14 @@ def test_nan_in_an_array_parameter_gives_nan():
     f = fa.define("where(x > a, x, b)", a=0, b=0)
     for form in (f, f.derivative, f.second_derivative):
         assert np.isnan(form(1.0, [NAN, 0, 0], [0, NAN, 0])).tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize("size", [1, 1000, 2500])
+def test_a_bias_gives_the_bits_of_adding_it_first(size, full_dtype, isa, rng):
+    x = rng.normal(0, 2, (3, 2500)).astype(full_dtype)[:, : max(size, 999)]
+    bias = rng.normal(0, 1, size).astype(full_dtype)
+    for built_in in (f for f in fa.catalog.values() if f.kind == "elementwise"):
+        f = fa.define(f"{built_in.name}(bias + x)", bias=bias)
+        for method in ("__call__", "derivative", "second_derivative"):
+            got, expected = getattr(f, method)(x), getattr(built_in, method)(x + bias)
+            np.testing.assert_array_equal(got, expected, built_in.name)
