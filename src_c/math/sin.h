@@ -6,11 +6,18 @@
 
 #define SIN_REACH 0x1p20
 
+#if defined(__MINGW32__)
+/* MinGW's own functions know only 66 bits of pi. These are the C runtime's. */
+extern double (*__imp_sin)(double), (*__imp_cos)(double);
+#define LIBM(name) __imp_##name
+#else
+#define LIBM(name) BY_PRECISION(name##f, name)
+#endif
+
 COLD void redo_far_lanes(real *results, const real *x, bool cosine) {
     for (int lane = 0; lane < LANES; lane++) {
         if (!(fabs(x[lane]) > SIN_REACH)) continue;
-        results[lane] =
-            cosine ? BY_PRECISION(cosf, cos)(x[lane]) : BY_PRECISION(sinf, sin)(x[lane]);
+        results[lane] = (real)(cosine ? LIBM(cos)(x[lane]) : LIBM(sin)(x[lane]));
     }
 }
 
