@@ -21,9 +21,9 @@ Every entry has `backward`, and every element-wise one has `derivative` and `sec
 a function of several inputs, the column *Derivative* shows what `backward` returns, given the
 gradient dy of the result. Sums run along a row.
 
-The properties are those at the default parameters.
-*Monotonic* means that the function never falls or never rises, and
-*zero-centred* that f(−x) = −f(x). The first four families are those of Awasthi and Sharma (2023).
+The properties are those at the default parameters. *Monotonic* means that the function never falls
+or never rises, and *zero-centred* that f(−x) = −f(x). The first four families are those of Awasthi
+and Sharma (2023).
 """
 COLUMNS = (
     *("Name", "Formula", "Derivative", "Defaults"),
@@ -33,9 +33,9 @@ FIRST_FAMILIES = ("bounded", "rectifier", "non-linear below", "unbounded above")
 
 
 def heading(entry: fa.Activation) -> str:
-    """Families of one member share a section."""
+    """Element-wise families of one member share a section."""
     alone = sum(other.family == entry.family for other in fa.catalog.values()) == 1
-    return "others" if alone else entry.family
+    return "others" if alone and entry.kind == "elementwise" else entry.family
 
 
 def order(entry: fa.Activation) -> tuple[bool, int, bool, str]:

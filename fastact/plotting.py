@@ -29,7 +29,8 @@ def curves(activation: Any, x: Curve) -> tuple[str, Curve, Curve]:
         return activation.name, activation(x), activation.derivative(x)
     ones = np.ones_like(x)
     if activation.kind == "loss":
-        return f"{activation.name}(x, 1)", *activation.with_grad(x, ones)
+        losses, slopes = activation.with_grad(x, ones)
+        return f"{activation.name}(x, 1)", losses, slopes
     if activation.kind == "gated":
         title = f"{activation.name}(x, 1)"
         return title, activation(x, ones), activation.backward(x, ones, ones)[0]
@@ -38,15 +39,17 @@ def curves(activation: Any, x: Curve) -> tuple[str, Curve, Curve]:
         slopes = activation.backward(rows, ones[:, None], axis=-1)
         return f"{activation.name}([1, x])", activation(rows, axis=-1)[:, 0], slopes[:, 1]
 
-    operands: list[NDArray[Any]] = [np.column_stack([x, np.zeros_like(x)])]
-    title = f"{activation.name}([x, 0])"
+    # A norm of two entries is only a step.
+    others = (-1, 1) if activation.family == "norm" else (0,)
+    operands: list[NDArray[Any]] = [np.column_stack([x, np.outer(ones, others)])]
+    title = f"{activation.name}([x, {', '.join(map(str, others))}])"
     if activation.name == "softmax_cross_entropy":
         operands.append(np.zeros(len(x), np.intp))
         title = "cross-entropy([x, 0], 0)"
     y = activation(*operands, axis=-1)
     if y.ndim == 1:
         return title, y, activation.backward(*operands, ones, axis=-1)[:, 0]
-    first_only = np.column_stack([ones, np.zeros_like(x)])
+    first_only = np.outer(ones, np.eye(1 + len(others))[0])
     return f"{title}[0]", y[:, 0], activation.backward(*operands, first_only, axis=-1)[:, 0]
 
 
@@ -120,7 +123,7 @@ def plot(
             for y in values.reshape(SAMPLES, -1).T:
                 (handles[form],) = axes.plot(x, _broken_at_jumps(y), _STYLES[form], label=form)
         axes.set(xlim=(low, high), ylim=_vertical_limits(lines["value"], axes.get_ylim()))
-        axes.set_title(title, fontsize=10, parse_math=False)
+        axes.set_title(title, fontsize=10 if len(title) < 26 else 8, parse_math=False)
         axes.tick_params(labelsize=8)
         if index + columns >= len(chosen):
             axes.set_xlabel("input x", fontsize=9)

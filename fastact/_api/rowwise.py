@@ -61,12 +61,16 @@ class Loss(Activation, Generic[P]):
 
 
 def rowwise(
-    formula: str, family: str, **method_docs: str
+    formula: str, family: str, *, derivative_formula: str | None = None, **method_docs: str
 ) -> Callable[[Callable[P, Curve]], RowWise[P]]:
     """Turn a function of the parameters and `out`, which gives a `Curve`, into the activation."""
-    return lambda curve: RowWise(declare(curve, formula, family, method_docs=method_docs))
+    more = {"derivative_formula": derivative_formula, "method_docs": method_docs}
+    return lambda curve: RowWise(declare(curve, formula, family, **more))
 
 
-def loss(formula: str, family: str, **method_docs: str) -> Callable[[Callable[P, Curve]], Loss[P]]:
+def loss(
+    formula: str, family: str, *, derivative_formula: str | None = None, **method_docs: str
+) -> Callable[[Callable[P, Curve]], Loss[P]]:
     """As `rowwise`, for a function that also takes labels."""
-    return lambda curve: Loss(declare(curve, formula, family, method_docs=method_docs))
+    more = {"derivative_formula": derivative_formula, "method_docs": method_docs}
+    return lambda curve: Loss(declare(curve, formula, family, **more))

@@ -40,6 +40,7 @@ swiglu = _gated("swiglu", "swish", "The unit gated by swish", "[-0.8068, 5.2848]
 @rowwise(
     "first half·σ(second half)",
     FAMILY,
+    derivative_formula="dy·σ(b), then dy·a·σ(b)σ(−b), for the halves a and b",
     backward="Return the gradient for the whole of x, given dy in the shape of the result.",
 )
 def glu(axis: Axis = -1, *, out: object = None) -> Curve:

@@ -21,6 +21,7 @@ out: a tuple of two arrays."""
 @loss(
     "log Σe^x − x[label]",
     "row-wise",
+    derivative_formula="dy·(softmax(x) − onehot(label))",
     backward="Return the gradient with respect to the logits: for plain labels, "
     "dy·(softmax(logits) − onehot(labels)).\n\n"
     "dy has one number for each row, or one for all: 1/rows for a mean loss.",
@@ -60,7 +61,7 @@ def softmax_cross_entropy(
 @elementwise_loss(
     "−t·log σ(x) − (1 − t)·log σ(−x)",
     "loss",
-    derivative_formula="σ(x) − t",
+    derivative_formula="dy·(σ(x) − t)",
     method_docs={
         "backward": "Return the gradient with respect to the logits: dy·(σ(logits) − targets), "
         "where pos_weight is 1.",

@@ -15,7 +15,12 @@ __all__ = ["layer_norm", "rms_norm"]
 FAMILY = "norm"
 
 
-@rowwise("(x − mean)/√(variance + eps)·weight + bias", FAMILY)
+@rowwise(
+    "(x − mean)/√(variance + eps)·weight + bias",
+    FAMILY,
+    derivative_formula="(g − mean(g) − u·mean(g·u))/s, with g = dy·weight, "
+    "s = √(variance + eps), u = (x − mean)/s",
+)
 def layer_norm(
     axis: Axes = -1,
     *,
@@ -41,7 +46,11 @@ def layer_norm(
     return Curve(-INF, INF, monotonic=False)
 
 
-@rowwise("x/√(mean(x²) + eps)·weight", FAMILY)
+@rowwise(
+    "x/√(mean(x²) + eps)·weight",
+    FAMILY,
+    derivative_formula="(g − u·mean(g·u))/s, with g = dy·weight, s = √(mean(x²) + eps), u = x/s",
+)
 def rms_norm(
     axis: Axes = -1, *, weight: ArrayLike | None = None, eps: float = 1e-6, out: object = None
 ) -> Curve:

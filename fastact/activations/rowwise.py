@@ -18,7 +18,12 @@ FROM_OUTPUT = """Return the gradient with respect to x, from the result y and it
 Pass the scale and any boolean mask that gave y."""
 
 
-@rowwise("e^z/Σe^z", FAMILY, backward_from_output=FROM_OUTPUT)
+@rowwise(
+    "e^z/Σe^z",
+    FAMILY,
+    derivative_formula="scale·y·(dy − Σ(dy·y)), with y the result",
+    backward_from_output=FROM_OUTPUT,
+)
 def softmax(
     axis: Axes = -1, *, scale: ArrayLike = 1, mask: ArrayLike | None = None, out: object = None
 ) -> Curve:
@@ -40,7 +45,12 @@ def softmax(
     return Curve(0, 1)
 
 
-@rowwise("z − log Σe^z", FAMILY, backward_from_output=FROM_OUTPUT)
+@rowwise(
+    "z − log Σe^z",
+    FAMILY,
+    derivative_formula="scale·(dy − softmax(z)·Σdy)",
+    backward_from_output=FROM_OUTPUT,
+)
 def log_softmax(
     axis: Axes = -1, *, scale: ArrayLike = 1, mask: ArrayLike | None = None, out: object = None
 ) -> Curve:
@@ -62,6 +72,7 @@ def log_softmax(
 @rowwise(
     "log Σe^x",
     FAMILY,
+    derivative_formula="dy·softmax(x)",
     backward="Return the gradient dy·b·e^x/Σ(b·e^x), with dy in the shape of the result.\n\n"
     "Where b has more axes than x, the gradient has them too.",
 )
@@ -95,7 +106,11 @@ def logsumexp(
     return Curve(-INF, INF)
 
 
-@rowwise("max(x − τ, 0), summing to 1", FAMILY)
+@rowwise(
+    "max(x − τ, 0), summing to 1",
+    FAMILY,
+    derivative_formula="dy less its mean over the entries above τ, and 0 elsewhere",
+)
 def sparsemax(axis: Axes = -1, *, out: object = None) -> Curve:
     """The probabilities nearest to each row: max(x − τ, 0), with τ such that they sum to 1.
 

@@ -176,3 +176,39 @@ def test_a_defined_activation_gets_its_own_formula(full_dtype):
 @pytest.mark.parametrize("size", [16, 5000])
 def test_erf_in_a_defined_activation(size, full_dtype):
     assert_same_form(fa.define("erf(x)"), "value", normal((size,), full_dtype))
+
+
+@pytest.mark.parametrize("soft", [False, True])
+@pytest.mark.parametrize("smoothing", [0, 0.1])
+@pytest.mark.parametrize("weight", [None, np.arange(1.0, 6.0)])
+def test_targets_smoothing_and_class_weights(soft, smoothing, weight):
+    x = normal((4, 5, 3))
+    targets = fa.softmax(normal(x.shape, seed=1), axis=1) if soft else labels_for(x, 1)
+    loss = fa.softmax_cross_entropy.with_params(
+        axis=1, label_smoothing=smoothing, weight=weight, ignore_index=None if soft else 2
+    )
+    for form in ("value", "with_grad"):
+        assert_same_form(loss, form, x, targets)
+
+
+def test_a_weight_for_the_positive_targets():
+    loss, x = fa.sigmoid_cross_entropy.with_params(pos_weight=2.5), normal((50,))
+    assert_same_form(loss, "with_grad", x, fa.sigmoid(x[::-1]))
+
+
+def test_logsumexp_with_weights_signs_and_a_mask():
+    x, b = normal((4, 6), np.float64), normal((6,), np.float64, seed=1)
+    activation = fa.logsumexp.with_params(axis=-1, b=b, return_sign=True, mask=np.arange(6) > 0)
+    assert_same_form(activation, "value", x)
+    assert_same_form(activation, "backward", x, x[:, 0])
+
+
+@pytest.mark.parametrize("name", ["layer_norm", "rms_norm"])
+def test_norms_with_their_parameters(name):
+    x, dy = normal((2, 4, 70), np.float64)
+    rows = dict(zip(fa.catalog[name].learnable, normal((2, 70), np.float64, seed=1), strict=False))
+    norm = fa.catalog[name].with_params(eps=0.1, **rows)
+    assert_same_form(norm, "value", x)
+    assert_same_form(norm, "backward", x, dy)
+    for parameter, expected in norm.param_grads(x, dy).items():
+        assert_close(baselines.get(norm).param_grads(x, dy)[parameter], expected)

@@ -12,8 +12,7 @@ def test_lists_every_entry_with_its_formula_and_its_derivatives(capsys):
     assert main(["list"]) == 0
     lines = fields(capsys)
     for name, activation in fa.catalog.items():
-        if activation.kind != "rowwise":
-            assert [name, activation.formula, activation.derivative_formula] in lines
+        assert [name, activation.formula, activation.derivative_formula] in lines
 
 
 def test_a_line_holds_the_properties(capsys):
