@@ -33,6 +33,7 @@ void expect_same_outputs(const call *c, const call *flat, const char *what);
 
 void check_elementwise(void);
 void check_sums(void);
+void check_formulas(void);
 void check_rows(void);
 void check_float_mode(void);
 void check_threaded_calls(void);

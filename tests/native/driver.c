@@ -99,6 +99,7 @@ static void check(const char *only) {
         fa_set_isa(isa);
         check_elementwise();
         check_sums();
+        check_formulas();
         check_rows();
         check_float_mode();
         check_threaded_calls();
