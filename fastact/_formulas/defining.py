@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import keyword
 import re
 import sys
 from collections.abc import Callable, Mapping
@@ -88,13 +89,15 @@ def define(
         others = {key: f for key, f in others.items() if key in defaults or key not in ACTIVATIONS}
         defaults = {key: value for key, value in defaults.items() if key not in others}
         graph = _parsed(formula, defaults, others)
-    elif callable(formula):
+    elif callable(formula) and getattr(formula, "kind", "elementwise") == "elementwise":
         graph, defaults = _traced(formula, defaults)
         own_name = getattr(formula, "__name__", "")
         name = name or (own_name if own_name.isidentifier() else None)
         doc = inspect.getdoc(formula) if inspect.isfunction(formula) else None
     else:
-        raise TypeError(f"define: expected a function or a formula as text, not {formula!r}")
+        raise TypeError(
+            f"define: expected an element-wise function or a formula as text, not {formula!r}"
+        )
     low, high = (None, None) if range is None else map(float, range)
     return _made(graph, defaults, name, doc, (low, high, monotonic, zero_centered))
 
@@ -114,7 +117,7 @@ def _check_names(defaults: Mapping[str, Any]) -> None:
     if len(defaults) > MAX_PARAMETERS:
         raise ValueError(f"a formula may have {MAX_PARAMETERS} parameters, not {len(defaults)}")
     for name in defaults:
-        if name in _RESERVED or not name.isidentifier():
+        if name in _RESERVED or keyword.iskeyword(name) or not name.isidentifier():
             raise ValueError(f"a parameter cannot be called {name!r}; give it another name")
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -43,8 +44,9 @@ _SYMBOLS = ARITHMETIC | COMPARISONS | LOGIC | {"negative": "-"}
 def syntax_of(text: str) -> ast.expr:
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"a formula may have {MAX_CHARACTERS} characters, not {len(text)}")
+    one_line = " ".join(re.sub("#.*", "", text).replace("−", "-").split())
     try:
-        return ast.parse(" ".join(text.replace("−", "-").split()), mode="eval").body
+        return ast.parse(one_line, mode="eval").body
     except (RecursionError, MemoryError):
         raise ValueError(f"a formula may nest {MAX_DEPTH} deep, and no deeper") from None
     except (SyntaxError, ValueError) as error:

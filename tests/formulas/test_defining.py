@@ -33,6 +33,7 @@ def in_place(x):
         (lambda x: np.float32(2) * special.expit(x) * fa.silu(x), "2 * sigmoid(x) * silu(x)"),
         (in_place, "(x + 1) ** 2 - x"),
         (lambda x: 2, "2"),
+        (lambda x: x + 1, " x  # a line\n + 1"),
     ],
 )
 def test_a_function_and_its_text_agree(function, text):
@@ -90,6 +91,7 @@ def test_a_part_that_is_used_many_times_costs_nothing():
         (lambda x: reduce(lambda y, _: y + 1, range(10**12), x), "100 deep"),
         (lambda x: sum(np.sin(k * x) for k in range(50)), "128 operations"),
         (3, "function or a formula"),
+        (fa.softmax, "element-wise function"),
     ],
 )
 def test_a_wrong_function_is_told_what_to_write(function, advice):
