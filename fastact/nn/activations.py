@@ -19,6 +19,8 @@ Pair: TypeAlias = tuple[Callable[[Array], ArrayLike], Callable[[Array], ArrayLik
 #: A name, an activation, or a user's (value, derivative).
 Function: TypeAlias = "str | fa.Activation | Pair"
 
+# What a norm's None stands for.
+_NEUTRAL = {"weight": 1.0, "bias": 0.0}
 # These divide by their parameter, so training must keep it away from zero.
 _MINIMA = {"softplus": {"beta": 1e-2}, "celu": {"alpha": 1e-2}}
 
@@ -102,6 +104,10 @@ def resolve(function: Any) -> Any:
     )
 
 
+def _gain_of(function: Any) -> float:
+    return variance_preserving_gain(function) if function.kind == "elementwise" else 1.0
+
+
 class ActivationLayer(Layer):
     """A layer that applies an activation."""
 
@@ -145,8 +151,7 @@ class Fixed(ActivationLayer):
         return repr(self.function)
 
     def gain(self) -> float:
-        elementwise = self.function.kind == "elementwise"
-        return variance_preserving_gain(self.function) if elementwise else 1.0
+        return _gain_of(self.function)
 
     def build(self, setup: Setup) -> Shape:
         check_suits(self.function, setup.input_shape)
@@ -206,7 +211,9 @@ class Learnable(ActivationLayer):
         self.per_channel = per_channel or any(map(np.ndim, starts.values()))
 
     def _starts(self) -> dict[str, Any]:
-        return {name: self.function.defaults[name] for name in self.only or self.function.learnable}
+        given = {name: it for name, it in self.function.defaults.items() if it is not None}
+        starts = _NEUTRAL | given
+        return {name: starts[name] for name in self.only or self.function.learnable}
 
     def options(self) -> str:
         """`only` and `minimum` as they are written in a call, where they were given."""
@@ -217,7 +224,7 @@ class Learnable(ActivationLayer):
         return f"{self.function!r}, per_channel={self.per_channel}{self.options()}"
 
     def gain(self) -> float:
-        return variance_preserving_gain(self.function)
+        return _gain_of(self.function)
 
     def build(self, setup: Setup) -> Shape:
         check_suits(self.function, setup.input_shape)

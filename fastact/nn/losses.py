@@ -70,6 +70,10 @@ class _ElementwiseLoss(Loss):
     def _evaluate(self, outputs: Array, targets: Array, terms: Array, gradient: Array) -> None: ...
 
     def bind(self, outputs: Array, targets: Array, losses: Array, gradient: Array) -> Call:
+        if outputs.size == losses.size:
+            return partial(
+                self._evaluate, outputs, targets, losses.reshape(outputs.shape), gradient
+            )
         terms = np.empty_like(outputs)
         ones = np.ones(math.prod(outputs.shape[1:]), outputs.dtype)
         sum_rows = partial(terms.reshape(len(terms), -1).dot, ones, losses)
@@ -91,12 +95,7 @@ class BinaryCrossEntropy(_ElementwiseLoss):
         return array
 
     def _evaluate(self, outputs: Array, targets: Array, terms: Array, gradient: Array) -> None:
-        # max(z, 0) − z·t − log σ(|z|): softplus(z) − z·t would cancel for a confident 1.
-        fa.relu(outputs, out=terms)
-        terms -= np.multiply(outputs, targets, out=gradient)
-        terms -= fa.log_sigmoid(fa.absolute(outputs, out=gradient), out=gradient)
-        fa.sigmoid(outputs, out=gradient)
-        gradient -= targets
+        fa.sigmoid_cross_entropy.with_grad(outputs, targets, out=(terms, gradient))
 
 
 class SquaredError(_ElementwiseLoss):

@@ -135,6 +135,7 @@ def test_two_entries_are_one_for_each_layer():
     ("make", "error", "message"),
     [
         (lambda: nn.Fixed("logsumexp"), ValueError, "reduces a row"),
+        (lambda: nn.Fixed("sigmoid_cross_entropy"), ValueError, "is a loss"),
         (lambda: nn.Fixed("swiglu"), ValueError, "Gated"),
         (lambda: nn.Gated("relu"), ValueError, "not a gated"),
         (lambda: nn.Network(["glu"], 3), ValueError, "even number"),
@@ -211,3 +212,11 @@ def test_a_right_derivative_is_accepted(pair):
     np.testing.assert_array_equal(
         nn.activation_layer(pair).curve([0.5]), pair[0](np.array([[0.5]]))
     )
+
+
+def test_a_learned_norm_starts_as_the_plain_one():
+    X = np.random.default_rng(0).normal(size=(3, 5))
+    network = nn.Network(["per_channel_learnable_layer_norm"], 5, dtype=np.float64)
+    assert network.values.tolist() == [1] * 5 + [0] * 5
+    expected = (X - X.mean(axis=1, keepdims=True)) / np.sqrt(X.var(axis=1, keepdims=True) + 1e-5)
+    np.testing.assert_allclose(network.predict(X), expected)
