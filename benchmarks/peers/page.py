@@ -155,6 +155,17 @@ def _model(result: Result) -> str:
     )
 
 
+def _defining(result: Result) -> str:
+    defining, call = (
+        max(cell.own_time for cell in result.cells if cell.variant == variant)
+        for variant in ("defining", "16 elements")
+    )
+    return _wrapped(
+        f"Of twelve published activations, the slowest takes {defining / 1e6:.1f} ms to "
+        f"[define](defining.md), and the slowest call on 16 elements takes {call:.0f} ns."
+    )
+
+
 def _paragraphs(stored: Stored) -> Iterator[str]:
     machines = " and ".join(dict.fromkeys(result.machine for result in stored.values()))
     yield "# Performance\n"
@@ -176,6 +187,8 @@ def _paragraphs(stored: Stored) -> Iterator[str]:
     yield _own_times(stored)
     yield "### Small calls\n"
     yield _overview(stored, "calls")
+    if "defining" in stored:
+        yield _defining(stored["defining"])
     yield "### Training\n"
     yield _overview(stored, "training")
     if "minilm" in stored:

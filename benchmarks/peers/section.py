@@ -36,6 +36,7 @@ class Section:
     note: str = ""
     unit: str = "ns per element"
     #: Its table on the page: "training", "calls", or by default that of speed-ups or of costs.
+    #: Any other topic is left out of the tables, for the page to put in words.
     topic: str = ""
 
 

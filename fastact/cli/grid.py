@@ -87,13 +87,15 @@ def _report(result: "GridResult") -> None:
         print("hard_sigmoid has the slope 0.2, as in the paper's Keras 2.")
     if result.agreement().cells:
         print(f"Against the paper's Table 1: {result.agreement()}")
+        print(result.departure, end="\n" * bool(result.departure))
     for row in result.diverged:
         print(f"Diverged: hidden {row['hidden']}, output {row['output']}, seed {row['seed']}")
     times = report.time_table(result, result.backend, spread=False)
     show(f"Milliseconds to train a network, on {result.backend}", times)
     for effects in result.effects():
         title = f"Milliseconds by {effects.role} activation, and the extra over {effects.reference}"
-        show(f"{title} with its 95% interval", report.effects_table(effects))
+        table = report.effects_table(effects, causes=not result.departure)
+        show(f"{title} with its 95% interval", table)
     print()
     for sentence in report.time_findings(result):
         print(textwrap.fill(sentence, 100, subsequent_indent="  "))

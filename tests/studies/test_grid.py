@@ -119,6 +119,8 @@ def test_the_command_reports_a_diverged_cell_and_goes_on(tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "Diverged: hidden exponential, output exponential" in printed
     assert "of 2 networks on the same side" in printed
+    assert "With epochs=5, these are not the paper's networks." in printed
+    assert "The paper takes" not in printed
     with open(tmp_path / "grid.csv", newline="") as file:
         header, *rows = csv.reader(file)
     assert ",".join(header) == "hidden,output,seed,train_accuracy,validation_accuracy,seconds"

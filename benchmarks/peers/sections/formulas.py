@@ -88,6 +88,7 @@ def fused_formulas(session: Session) -> Iterator[Cell]:
     rival="the target",
     is_cost=True,
     unit="ns per call",
+    topic="defining",
     note="Defining includes compiling `backward`.",
 )
 def defining(session: Session) -> Iterator[Cell]:

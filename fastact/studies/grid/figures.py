@@ -21,9 +21,17 @@ Tables = Mapping[str, Array]
 
 
 def figure_files(result: GridResult) -> Iterator[tuple[str, Figure]]:
-    training = result.table("train_accuracy")
     if result.description is None:
         yield "data", _data(*blobs())
+    for name, figure in _comparisons(result):
+        if result.departure:
+            figure.supxlabel(f"{figure.get_supxlabel()}\n{result.departure}".strip(), fontsize=9)
+        yield name, figure
+
+
+def _comparisons(result: GridResult) -> Iterator[tuple[str, Figure]]:
+    training = result.table("train_accuracy")
+    if result.description is None:
         label = "training accuracy"
         accuracies = _known({result.backend: training, "paper": result.paper_table("accuracy")})
     else:

@@ -1,7 +1,7 @@
 """The paper's data, activations and two tables, and how our accuracies agree with its own."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -22,6 +22,13 @@ ON_LOGITS = ("sigmoid", "softmax")
 TRAINING_ROWS = 669
 #: The paper's networks either learn the data, at about 0.93, or stay well below this.
 LEARNED = 0.85
+#: What fits its tables, since it states none of these.
+PROTOCOL = {"loss": "clipped", "widths": (64, 64), "batch_size": 32, "epochs": 100}
+
+
+def departure(settings: Mapping[str, object]) -> str:
+    changed = [f"{name}={settings[name]}" for name in PROTOCOL if settings[name] != PROTOCOL[name]]
+    return f"With {', '.join(changed)}, these are not the paper's networks." if changed else ""
 
 
 @cache

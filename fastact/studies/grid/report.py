@@ -39,7 +39,7 @@ def time_table(result: GridResult, backend: str, *, spread: bool = True) -> Tabl
     return _square(result, text, " (ms)")
 
 
-def effects_table(effects: Effects) -> Table:
+def effects_table(effects: Effects, *, causes: bool = True) -> Table:
     """In milliseconds. A column with nothing in it, as the paper's on other data, is left out."""
     columns = {effects.role: list(effects.names)}
     for source, title in SOURCES.items():
@@ -54,7 +54,8 @@ def effects_table(effects: Effects) -> Table:
             else format(Interval(*(1000 * value for value in extra)), f"+z{digits}")
             for name, extra in zip(effects.names, effects.extra[source], strict=True)
         ]
-    columns["paper's cause"] = list(map(effects.cause, effects.names))
+    if causes:
+        columns["paper's cause"] = list(map(effects.cause, effects.names))
     columns = {title: values for title, values in columns.items() if any(values)}
     return Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)])
 
@@ -69,15 +70,22 @@ def time_findings(result: GridResult) -> Iterator[str]:
     if np.isnan(ours).all():
         return
     others = {"NumPy": result.time_table("numpy"), "The paper": result.paper_table("seconds")}
+    if result.departure:
+        del others["The paper"]
     ratios = {name: _typical(table / ours) for name, table in others.items()}
     yield f"The median network takes {1000 * _typical(ours):.1f} ms on fastact." + "".join(
-        f" {name} takes {ratio:.3g} times as long." for name, ratio in ratios.items() if ratio > 0
+        f" {name} takes {ratio:,.{1 if ratio < 20 else 0}f} times as long."
+        for name, ratio in ratios.items()
+        if ratio > 0
     )
     if repeats > 1:
         spread = _typical(result.time_spread() / ours)
         yield f"The {repeats} repeats typically lie {spread:.1%} from their median."
     if (whole := _typical(result.table("seconds") / result.time_table(result.backend))) > 0:
         yield f"A whole training typically took {whole:.0%} of the time that its repeats predict."
+    if result.departure:
+        yield result.departure
+        return
     for effects in result.effects():
         yield from _against_the_paper(effects)
 
@@ -146,6 +154,5 @@ def table_files(result: GridResult) -> Iterator[tuple[str, str]]:
             if not math.isnan(effects.seconds[source][index])
         ]
         columns = ("activation", "source", "seconds", "extra", "extra_low", "extra_high")
-        yield from _three_ways(
-            f"extra_time_{effects.role}", effects_table(effects), csv_text(rows, columns)
-        )
+        table = effects_table(effects, causes=not result.departure)
+        yield from _three_ways(f"extra_time_{effects.role}", table, csv_text(rows, columns))

@@ -30,6 +30,8 @@ class GridResult:
     constant_accuracy: float
     #: How the user's data was read. None stands for the paper's data.
     description: Description | None = None
+    #: A sentence on the settings that differ from the paper's, where its tables are shown.
+    departure: str = ""
 
     @property
     def diverged(self) -> list[Result]:

@@ -13,7 +13,7 @@ from fastact.baselines.layers import on_numpy
 from fastact.nn.layer import Array
 from fastact.studies import splits
 from fastact.studies.datasets import Description, Task, as_samples
-from fastact.studies.grid import cell
+from fastact.studies.grid import cell, paper
 from fastact.studies.grid.cell import BACKENDS, LOSSES, Named, Protocol
 from fastact.studies.grid.figures import figure_files
 from fastact.studies.grid.paper import ACTIVATIONS
@@ -105,7 +105,8 @@ def grid(
             for name in BACKENDS
         }
         constant = float(np.bincount(split.y).max() / len(split.y))
-        result = GridResult(*labels, rows, loss, backend, timings, constant, description)
+        departure = "" if description else paper.departure(settings)
+        result = GridResult(*labels, rows, loss, backend, timings, constant, description, departure)
         return run.finish(result, itertools.chain(table_files(result), figure_files(result)))
 
 
