@@ -161,10 +161,11 @@ class Fixed(ActivationLayer):
         x, y, dy, dx, _ = buffers
         function = self.function
         if hasattr(function, "backward_from_output"):
-            backward = partial(function.backward_from_output, y, dy, out=dx)
+            backward, point = function.backward_from_output, y
         else:
-            backward = partial(function.backward, x, dy, out=dx)
-        return Calls([partial(function, x, out=y)], [backward])
+            backward, point = function.backward, x
+        # A lambda passes a keyword faster than a partial does.
+        return Calls([lambda: function(x, out=y)], [lambda: backward(point, dy, out=dx)])
 
 
 class Learnable(ActivationLayer):

@@ -60,7 +60,8 @@ class CrossEntropy(Loss):
         return np.zeros(len(outputs), np.intp)
 
     def bind(self, outputs: Array, targets: Array, losses: Array, gradient: Array) -> Call:
-        return partial(fa.softmax_cross_entropy.with_grad, outputs, targets, out=(losses, gradient))
+        with_grad, out = fa.softmax_cross_entropy.with_grad, (losses, gradient)
+        return lambda: with_grad(outputs, targets, out=out)
 
 
 class _ElementwiseLoss(Loss):
