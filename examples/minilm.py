@@ -1,9 +1,10 @@
 """Sentence embeddings from sentence-transformers/all-MiniLM-L6-v2 in plain NumPy.
 
-The forward pass runs twice, with NumPy's GELU and softmax and then with fastact's, and reports the
-share of the time that they take. The weights (90 MB) are downloaded on the first run.
+Between its matrix products a transformer needs GELU, softmax and the layer norm. The forward pass
+runs with NumPy's formulas for those and then with fastact's, and reports the share of the time that
+is left in the products. The weights (90 MB) are downloaded on the first run.
 
-    pip install huggingface_hub safetensors "tokenizers>=1"
+    pip install transformers
     python examples/minilm.py
 """
 
@@ -23,6 +24,8 @@ Function = Callable[..., Any]
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = 6
 HEADS = 12
+TOKENS = 128
+BIAS_GELU = fa.define("gelu(x + bias)", bias=0.0, name="bias_gelu")
 SENTENCES = (
     "The ferry leaves the harbour at seven, unless the fog is too thick.",
     "If the weather allows, the boat departs early in the morning.",
@@ -36,48 +39,61 @@ SENTENCES = (
 
 
 def embed(
-    weights: dict[str, Array], tokens: Array, present: Array, gelu: Function, softmax: Function
+    weights: dict[str, Array],
+    tokens: Array,
+    present: Array,
+    get: Function = fa.get,
+    matmul: Function = np.matmul,
 ) -> Array:
     """A unit vector for each row of token ids. `present` is False on padding."""
     batch, length = tokens.shape
+    bias_gelu, softmax, layer_norm = get(BIAS_GELU), get("softmax"), get("layer_norm")
+
+    def project(x: Array, name: str) -> Array:
+        y: Array = matmul(x, weights[f"{name}.weight"].T)
+        return y
 
     def dense(x: Array, name: str) -> Array:
-        y: Array = x @ weights[f"{name}.weight"].T
+        y = project(x, name)
         y += weights[f"{name}.bias"]
         return y
 
-    def normalise(x: Array, name: str) -> Array:
-        x -= x.mean(-1, keepdims=True)
-        x /= np.sqrt(np.vecdot(x, x)[:, None] / x.shape[-1] + 1e-12)
-        x *= weights[f"{name}.LayerNorm.weight"]
-        x += weights[f"{name}.LayerNorm.bias"]
-        return x
+    def normalise(x: Array, name: str) -> None:
+        weight, bias = (weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        layer_norm(x, weight=weight, bias=bias, eps=1e-12, out=x)
 
-    def heads(x: Array, name: str) -> Array:
-        return dense(x, name).reshape(batch, length, HEADS, -1).swapaxes(1, 2)
+    def heads(x: Array) -> Array:
+        return x.reshape(batch, length, HEADS, -1).swapaxes(1, 2)
+
+    def attend(x: Array, name: str) -> Array:
+        query, key, value = (dense(x, f"{name}.{part}") for part in ("query", "key", "value"))
+        scores = matmul(heads(query), heads(key).swapaxes(2, 3))
+        scale = (x.shape[-1] // HEADS) ** -0.5
+        softmax(scores, scale=scale, mask=present[:, None, None, :], out=scores)
+        context = np.empty_like(x)
+        matmul(scores, heads(value), out=heads(context))
+        return context
 
     x = weights["embeddings.word_embeddings.weight"][tokens]
     x += weights["embeddings.position_embeddings.weight"][:length]
     x += weights["embeddings.token_type_embeddings.weight"][0]
-    x = normalise(x.reshape(batch * length, -1), "embeddings")
-    mask = present[:, None, None, :]
+    x = x.reshape(batch * length, -1)
+    normalise(x, "embeddings")
     for layer in (f"encoder.layer.{index}" for index in range(LAYERS)):
-        query, key, value = (
-            heads(x, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")
-        )
-        scores = query @ key.swapaxes(2, 3)
-        softmax(scores, scale=query.shape[-1] ** -0.5, mask=mask, out=scores)
-        context = (scores @ value).swapaxes(1, 2).reshape(x.shape)
-        x += dense(context, f"{layer}.attention.output.dense")
-        x = normalise(x, f"{layer}.attention.output")
+        x += dense(attend(x, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
+        normalise(x, f"{layer}.attention.output")
 
-        hidden = dense(x, f"{layer}.intermediate.dense")
-        gelu(hidden, out=hidden)
+        hidden = project(x, f"{layer}.intermediate.dense")
+        bias_gelu(hidden, bias=weights[f"{layer}.intermediate.dense.bias"], out=hidden)
         x += dense(hidden, f"{layer}.output.dense")
-        x = normalise(x, f"{layer}.output")
+        normalise(x, f"{layer}.output")
+    return pool(x.reshape(batch, length, -1), present)
 
-    pooled = x.reshape(batch, length, -1).sum(1, where=present[:, :, None])
-    unit: Array = pooled / np.linalg.norm(pooled, axis=-1, keepdims=True)
+
+def pool(states: Array, present: Array) -> Array:
+    """The direction of the mean of each text's tokens."""
+    total = states.sum(1, where=present[:, :, None])
+    unit: Array = total / np.linalg.norm(total, axis=-1, keepdims=True)
     return unit
 
 
@@ -89,12 +105,13 @@ def load_weights() -> dict[str, Array]:
 
 
 def tokenize(texts: list[str]) -> tuple[Array, Array]:
-    """Token ids, cut or padded to the tokenizer's 128, and which of them are not padding."""
-    from tokenizers import Tokenizer
+    """Token ids, cut or padded to one length, and which of them are not padding."""
+    from transformers import AutoTokenizer
 
-    encodings = Tokenizer.from_pretrained(MODEL).compile().encode_batch(texts)
-    present = np.array([encoding.attention_mask for encoding in encodings], bool)
-    return np.array([encoding.ids for encoding in encodings]), present
+    encoded = AutoTokenizer.from_pretrained(MODEL)(
+        texts, padding="max_length", truncation=True, max_length=TOKENS, return_tensors="np"
+    )
+    return encoded["input_ids"], encoded["attention_mask"].astype(bool)
 
 
 def passages(count: int = 32) -> list[str]:
@@ -106,24 +123,21 @@ def passages(count: int = 32) -> list[str]:
 class Run(NamedTuple):
     embeddings: Array
     seconds: float
-    activation_seconds: float
+    product_seconds: float
 
 
 def timed_run(inputs: tuple[dict[str, Array], Array, Array], get: Function) -> Run:
-    """One forward pass with the activations that `get` returns by name."""
+    """One forward pass with the functions that `get` returns."""
     durations = []
 
-    def timed(function: Function) -> Function:
-        def call(x: Array, **keywords: Any) -> None:
-            start = time.perf_counter()
-            function(x, **keywords)
-            durations.append(time.perf_counter() - start)
+    def timed_matmul(a: Array, b: Array, out: Array | None = None) -> Array:
+        start = time.perf_counter()
+        product: Array = np.matmul(a, b, out=out)
+        durations.append(time.perf_counter() - start)
+        return product
 
-        return call
-
-    gelu, softmax = timed(get("gelu")), timed(get("softmax"))
     start = time.perf_counter()
-    embeddings = embed(*inputs, gelu, softmax)
+    embeddings = embed(*inputs, get, timed_matmul)
     return Run(embeddings, time.perf_counter() - start, sum(durations))
 
 
@@ -138,7 +152,7 @@ def compare(inputs: tuple[dict[str, Array], Array, Array], rounds: int = 3) -> d
 
 def main() -> None:
     weights = load_weights()
-    vectors = embed(weights, *tokenize(list(SENTENCES)), fa.gelu, fa.softmax)
+    vectors = embed(weights, *tokenize(list(SENTENCES)))
     similarity = vectors[1:] @ vectors[0]
     print(f"Nearest to {SENTENCES[0]!r}:")
     print(f"  {SENTENCES[1 + similarity.argmax()]!r} (cosine {similarity.max():.2f})\n")
@@ -147,8 +161,8 @@ def main() -> None:
     runs = compare((weights, tokens, present))
     print("{} passages of up to {} tokens:".format(*tokens.shape))
     for name, run in runs.items():
-        share = run.activation_seconds / run.seconds
-        print(f"  {name:8}{run.seconds:5.2f} s, {share:5.1%} of it in GELU and softmax")
+        share = run.product_seconds / run.seconds
+        print(f"  {name:8}{run.seconds:5.2f} s, {share:5.1%} of it in matrix products")
     difference = np.abs(runs["fastact"].embeddings - runs["NumPy"].embeddings).max()
     print(f"The embeddings differ by at most {difference:.1e}.")
 

@@ -145,13 +145,14 @@ def _losses(stored: Stored) -> str:
 
 
 def _model(result: Result) -> str:
-    before, after = result.cells
+    before, after, *peers = result.cells
     return _wrapped(
         "`examples/minilm.py` runs the sentence encoder all-MiniLM-L6-v2 in NumPy on 32 passages "
         f"of up to 128 tokens. With tuned NumPy a pass takes {before.times[before.rival]:.0f} ms, "
-        f"{_cost(before):.0%} of it in {next(iter(before.times))}. With fastact it takes "
-        f"{after.times[after.rival]:.0f} ms, their share is {_cost(after):.0%}, and the "
-        "embeddings agree."
+        f"{1 - _cost(before):.0%} of it in matrix products. With fastact's GELU, softmax and layer "
+        f"norm it takes {after.times[after.rival]:.0f} ms, {1 - _cost(after):.0%} of it in the "
+        "products, and the embeddings agree."
+        + "".join(f" ONNX Runtime takes {cell.times[cell.rival]:.0f} ms." for cell in peers)
     )
 
 
@@ -232,10 +233,10 @@ def headline(stored: Stored) -> str:
     if "litert" in stored:
         sentences.append(f"Over XNNPACK, run through LiteRT, it is {stored['litert'].mean:.2f}×.")
     if "minilm" in stored:
-        before, after = stored["minilm"].cells
+        before, after, *_ = stored["minilm"].cells
         sentences.append(
-            f"In a NumPy MiniLM, {next(iter(before.times))} fall from {_cost(before):.0%} of the "
-            f"time to {_cost(after):.0%}."
+            "In a NumPy MiniLM, the work between the matrix products falls from "
+            f"{_cost(before):.0%} of the time to {_cost(after):.0%}."
         )
     return " ".join(sentences)
 

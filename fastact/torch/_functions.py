@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 
 import fastact as fa
-from fastact._api.rowwise import Loss
 from fastact.torch._arrays import FLOATS
 from fastact.torch._autograd import evaluate, is_traced
 from fastact.torch._kernels import Call, key_of, run
@@ -35,7 +34,7 @@ class Function:
         self._defaults = {k: self._converted(k, v) for k, v in activation.defaults.items()}
         self._data = self._required if activation.kind == "gated" else self._required[:1]
         self._differentiable = (*self._data, *activation.learnable)
-        self._is_loss = isinstance(activation, Loss)
+        self._is_loss = hasattr(activation, "with_grad")
 
     def __call__(self, *args: Any, out: Any = None, **keywords: Any) -> Any:
         tensors, settings = {}, {}
@@ -80,7 +79,7 @@ class Function:
         """Lists and arrays will do for all but the first argument."""
         if isinstance(value, (list, tuple, np.ndarray)) and name not in ("axis", self._required[0]):
             return torch.from_numpy(np.array(value))
-        return value
+        return value.item() if isinstance(value, np.generic) else value
 
     def _checked(self, name: str, tensor: Tensor) -> Tensor:
         if not tensor.is_cpu:

@@ -53,6 +53,8 @@ class Differentiation:
                 found = self._of_param_grads(incoming)
             case "gated", "backward":
                 found = self._of_gated_backward(*incoming)
+            case "loss", "backward":
+                found = self._of_binary_loss_backward(incoming[0])
             case kind, _:
                 times = "once" if kind == "rowwise" else "twice"
                 raise NotImplementedError(
@@ -127,6 +129,15 @@ class Differentiation:
             "gate": dy * (for_gate * value * curvature + for_value * slope),
             "value": dy * for_gate * slope,
             "dy": for_gate * value * slope + for_value * f,
+        }
+
+    def _of_binary_loss_backward(self, incoming: Tensor) -> Gradients:
+        logits, targets = self.tensors["logits"], self.tensors["targets"].to(incoming.dtype)
+        pos_weight = (self.call.settings | self.tensors)["pos_weight"]
+        (slope,) = self.evaluate(Call("sigmoid", "derivative", ("x",), {}), (logits,))
+        return {
+            "logits": self._product(incoming, slope) * (1 + (pos_weight - 1) * targets),
+            "dy": self._method("backward", dy=incoming)[0],
         }
 
 

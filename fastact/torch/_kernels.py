@@ -86,7 +86,8 @@ class Kernel:
                     results.append(first.new_empty(tensors[output.name].shape, dtype=wide))
             elif output.extent == "each":
                 results.append(torch.empty_like(first, dtype=dtype))
-            elif not output.optional or settings.get(output.name):
+            # A flag, such as return_sign, switches the output of its name on and off.
+            elif settings.get(output.name, True):
                 results.append(
                     first.new_empty(self._shorten(shape, output.extent, settings), dtype=dtype)
                 )

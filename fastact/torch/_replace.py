@@ -62,7 +62,7 @@ class _Fast(nn.Module):
     keeps_result: ClassVar[bool] = False
 
     def forward(self, input: Tensor) -> Tensor:
-        if not _pays(input, self.least_per_thread) or not (found := self._activation(input.dtype)):
+        if not _pays(input, self.least_per_thread) or not (found := self._activation(input)):
             return super().forward(input)
         original = None
         if getattr(self, "inplace", False) and input.requires_grad and torch.is_grad_enabled():
@@ -71,7 +71,7 @@ class _Fast(nn.Module):
             original = input.clone()
         return _Step.apply(input, original, self, *found)
 
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         raise NotImplementedError
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
@@ -110,7 +110,7 @@ class _Step(torch.autograd.Function):
 class FastMish(_Fast, nn.Mish):
     least_per_thread = 16_000
 
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         return "mish", {}
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
@@ -121,21 +121,21 @@ class FastMish(_Fast, nn.Mish):
 class FastGELU(_Fast, nn.GELU):
     least_per_thread = 64_000
 
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         if self.approximate == "tanh":
             return "gelu_tanh", {}
-        # In the other types PyTorch calls oneDNN, which is nearly as fast.
-        return ("gelu", {}) if self.approximate == "none" and dtype == torch.float64 else None
+        # Below float64 PyTorch calls oneDNN, which is nearly as fast.
+        gains = x.dtype == torch.float64 or (x.dtype != torch.bfloat16 and _pays(x, 2_000_000))
+        return ("gelu", {}) if gains and self.approximate == "none" else None
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
         return aten.gelu_backward(dy, kept, approximate=self.approximate)
 
 
 class FastTanh(_Fast, nn.Tanh):
-    least_per_thread = 64_000
     keeps_result = True
 
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         return "tanh", {}
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
@@ -143,7 +143,7 @@ class FastTanh(_Fast, nn.Tanh):
 
 
 class FastELU(_Fast, nn.ELU):
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         # In place, PyTorch's layer needs no copy of x for its gradient, and ours would.
         return None if self.inplace else ("elu", {"alpha": self.alpha})
 
@@ -152,7 +152,7 @@ class FastELU(_Fast, nn.ELU):
 
 
 class FastCELU(_Fast, nn.CELU):
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         return None if self.inplace else ("celu", {"alpha": self.alpha})
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
@@ -160,7 +160,7 @@ class FastCELU(_Fast, nn.CELU):
 
 
 class FastSELU(_Fast, nn.SELU):
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         return None if self.inplace else ("selu", {})
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
@@ -168,7 +168,7 @@ class FastSELU(_Fast, nn.SELU):
 
 
 class FastSoftplus(_Fast, nn.Softplus):
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         # PyTorch returns x above the threshold. From 20 on, that is softplus to ten digits.
         return ("softplus", {"beta": self.beta}) if self.threshold >= 20 else None
 
@@ -177,7 +177,7 @@ class FastSoftplus(_Fast, nn.Softplus):
 
 
 class FastLogSigmoid(_Fast, nn.LogSigmoid):
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         return "log_sigmoid", {}
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
@@ -185,7 +185,7 @@ class FastLogSigmoid(_Fast, nn.LogSigmoid):
 
 
 class FastSoftsign(_Fast, nn.Softsign):
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         return "softsign", {}
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
@@ -193,25 +193,22 @@ class FastSoftsign(_Fast, nn.Softsign):
 
 
 class FastTanhshrink(_Fast, nn.Tanhshrink):
-    least_per_thread = 64_000
-
-    def _activation(self, dtype: torch.dtype) -> Found:
+    def _activation(self, x: Tensor) -> Found:
         return "tanh_shrink", {}
 
     def _pytorch_backward(self, kept: Tensor, dy: Tensor) -> Any:
-        return dy * kept.tanh().square()
+        return dy * FastTanh()(kept).square()
 
 
 class FastPReLU(nn.PReLU):
     least_per_thread = 64_000
 
     def forward(self, input: Tensor) -> Tensor:
-        weight = self.weight
         # Only the gradients gain.
         if (
-            _pays(input, self.least_per_thread)
-            and torch.is_grad_enabled()
-            and weight.requires_grad
+            torch.is_grad_enabled()
+            and _pays(input, self.least_per_thread)
+            and (weight := self.weight).requires_grad
             and weight.is_cpu
             and weight.dtype == input.dtype
             and weight.shape in ((1,), input.shape[1:2])

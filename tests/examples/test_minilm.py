@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import fastact as fa
 from examples import minilm
 
 WIDTH = 2 * minilm.HEADS
@@ -35,7 +34,7 @@ def test_fastact_gives_numpys_embeddings(inputs):
 
 def test_padding_changes_nothing(inputs):
     weights, tokens, present = inputs
-    padded = minilm.embed(weights, tokens, present, fa.gelu, fa.softmax)
-    alone = minilm.embed(weights, tokens[:1, :5], present[:1, :5], fa.gelu, fa.softmax)
+    padded = minilm.embed(weights, tokens, present)
+    alone = minilm.embed(weights, tokens[:1, :5], present[:1, :5])
     np.testing.assert_allclose(padded[:1], alone, atol=1e-5)
     assert np.abs(padded[0] - padded[1]).max() > 1e-3
