@@ -34,10 +34,12 @@ cdef inline bint is_sum(const Call *call, int place) noexcept:
 cdef inline bint is_wanted(const Call *call, int place) noexcept:
     """An output that has the name of a flag is there only if that is set."""
     cdef const c.fa_form *form = call.job.form
-    if place == form.input_count or is_sum(call, place) or form.engine != c.FA_ROWS:
-        return True
-    cdef int flag = runtime.namesake(form, place)
-    return flag < 0 or call.job.arrays[flag].data != NULL
+    cdef int k
+    for k in range(form.data_count, form.input_count):
+        if form.slots[k].role == c.FA_FLAG and call.job.arrays[k].data == NULL:
+            if runtime.namesake(form, place) == k:
+                return False
+    return True
 
 
 cdef inline c.fa_dtype dtype_at(const Call *call, int place) noexcept:

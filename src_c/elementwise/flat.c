@@ -11,6 +11,7 @@
 #define ALIGNING_BYTES 16384
 
 typedef struct {
+    const fa_map_target *target;
     const fa_kernel *kernel;
     const fa_job *job;
     int data_count, first_output, operand_count;
@@ -31,13 +32,13 @@ INLINE void run_blocks(const call *c, fa_span *span, size_t start, size_t count)
 }
 
 /* Less than a block, on padded copies. */
-static void run_part(const call *c, fa_span *span, size_t start, size_t count) {
+INLINE void run_part(const call *c, fa_span *span, size_t start, size_t count) {
     ALIGNED char blocks[FA_MAX_OPERANDS][FA_MAX_BLOCK_BYTES];
     for (int k = 0; k < c->data_count; k++) {
-        /* In lines, or gcc chooses a string instruction that is slow to start. */
-        for (int line = 0; line < FA_MAX_BLOCK_BYTES; line += CACHE_LINE)
-            memset(blocks[k] + line, 0, CACHE_LINE);
-        span->operands[k] = memcpy(blocks[k], element(c, k, start), count * c->itemsize);
+        bool halves = c->job->dtype < FA_FLOAT32;
+        c->target->pad(blocks[k], element(c, k, start), halves ? 0 : count);
+        if (halves) memcpy(blocks[k], element(c, k, start), count * c->itemsize);
+        span->operands[k] = blocks[k];
     }
     for (int k = c->first_output; k < c->operand_count; k++) span->operands[k] = blocks[k];
     span->count = c->block;
@@ -46,17 +47,21 @@ static void run_part(const call *c, fa_span *span, size_t start, size_t count) {
         memcpy(element(c, k, start), blocks[k], count * c->itemsize);
 }
 
+INLINE void start_span(const call *c, fa_span *span, void *memory) {
+    for (int k = c->data_count; k < c->first_output; k++) span->operands[k] = element(c, k, 0);
+    span->data_dtype = span->output_dtype = c->job->dtype;
+    span->form = c->job->form;
+    span->memory = memory;
+    span->uniform_params = true;
+    span->streaming = false;
+    span->param_rows = (fa_param_rows){0};
+    span->prefetch_shift = 0;
+}
+
 static void run_task(void *context, size_t task, void *memory) {
     const call *c = context;
     fa_span span;
-    for (int k = c->data_count; k < c->first_output; k++) span.operands[k] = element(c, k, 0);
-    span.data_dtype = span.output_dtype = c->job->dtype;
-    span.form = c->job->form;
-    span.memory = memory;
-    span.uniform_params = true;
-    span.streaming = false;
-    span.param_rows = (fa_param_rows){0};
-    span.prefetch_shift = 0;
+    start_span(c, &span, memory);
 
     size_t start = task * c->task_length, length = smaller(c->task_length, c->whole - start);
     size_t tail = c->head + c->whole;
@@ -82,7 +87,8 @@ INLINE bool is_flat(const call *c) {
 fa_status fa_map(const fa_job *job) {
     const fa_map_target *target = fa_map_target_for(job);
     const fa_form *form = job->form;
-    call c = {.kernel = &target->kernels[form->kernel],
+    call c = {.target = target,
+              .kernel = &target->kernels[form->kernel],
               .job = job,
               .data_count = form->data_count,
               .first_output = form->input_count,
@@ -97,6 +103,15 @@ fa_status fa_map(const fa_job *job) {
                  smaller(CACHE_LINE, c.block * c.itemsize) / c.itemsize;
     c.whole = (c.count - c.head) & (0 - c.block);
 
+    /* The shortest calls would notice every further step. */
+    if (c.count && c.count < c.block && !form->program) {
+        fa_float_mode saved = fa_enter_float_mode();
+        fa_span span;
+        start_span(&c, &span, NULL);
+        run_part(&c, &span, 0, c.count);
+        fa_leave_float_mode(saved);
+        return FA_OK;
+    }
     fa_scratch *scratch = NULL;
     if (form->program && !(scratch = fa_borrow_scratch())) return FA_NO_MEMORY;
     bool split = c.whole > 4 * FA_MIN_TASK_ELEMENTS && fastact_get_num_threads() > 1;

@@ -40,6 +40,8 @@ typedef struct {
 typedef struct fa_map_target {
     const fa_kernel *kernels;
     size_t block;
+    /* Copies fewer reals than a block has, and fills it up with zeros. */
+    void (*pad)(void *block, const void *from, size_t count);
     void (*read)(void *tile, const fa_patch *from);
     void (*write)(const fa_patch *to, const void *tile);
     void (*write_chosen)(const fa_patch *to, const void *tile, const uint8_t *chosen);

@@ -121,10 +121,49 @@ INLINE void fill_rows(real *tile, fa_patch p) {
     }
 }
 
+/* A patch whose rows lie side by side, as a strip of a transposed array does. The last vector of
+ * a row, and the last piece of a column, overlap the ones before. */
+INLINE void read_crossing(real *tile, fa_patch p) {
+    const ptrdiff_t step = p.stride / (ptrdiff_t)sizeof(real);
+    for (size_t next = 0; next < p.length; next += LANES) {
+        size_t column = smaller(next, p.length - LANES);
+        const real *from = (const real *)p.data + (ptrdiff_t)column * step;
+        /* The hardware follows too few streams to fetch each column's next lines. */
+        for (size_t row = 0; row < p.rows; row += 64 / sizeof(real))
+            for (ptrdiff_t k = 0; k < LANES; k++)
+                prefetch_far((uintptr_t)(from + k * step + row) + 2 * p.rows * sizeof(real));
+        for (size_t piece = 0; piece < p.rows; piece += PIECE) {
+            size_t row = smaller(piece, p.rows - PIECE);
+            vec v[PIECE];
+            UNROLLED for (int k = 0; k < PIECE; k++) {
+                v[k] = load_pieces(from + k * step + row, PIECE * step);
+            }
+            transpose_pieces(v);
+            UNROLLED for (int k = 0; k < PIECE; k++)
+                store(tile + (row + k) * p.length + column, v[k]);
+        }
+    }
+}
+
+/* In whole vectors, which the kernel's loads can take straight from the stores. */
+UNUSED static void pad_block(void *block, const void *from, size_t count) {
+    UNROLLED for (size_t at = 0; at < UNROLL * LANES; at += LANES) {
+        const real *part = (const real *)from + smaller(at, count);
+        store((real *)block + at, at + LANES <= count ? load(part)
+                                  : at < count        ? load_first(part, count - at)
+                                                      : splat(0));
+    }
+}
+
 UNUSED static void read_patch(void *tile, const fa_patch *from) {
     const fa_patch p = *from;
     if (p.stride == 0 && fa_itemsize(p.dtype) == sizeof(real)) {
         fill_rows(tile, p);
+        return;
+    }
+    if (p.row_stride == sizeof(real) && fa_itemsize(p.dtype) == sizeof(real) && p.rows >= PIECE &&
+        p.length >= LANES && p.stride % (ptrdiff_t)sizeof(real) == 0) {
+        read_crossing(tile, p);
         return;
     }
     for (size_t row = 0; row < p.rows; row++) {
@@ -139,9 +178,15 @@ UNUSED static void read_patch(void *tile, const fa_patch *from) {
 
 UNUSED static void write_patch(const fa_patch *to, const void *tile) {
     const fa_patch p = *to;
-    for (size_t row = 0; row < p.rows; row++)
-        write_tile(p.data + (ptrdiff_t)row * p.row_stride, p.stride,
-                   (const real *)tile + row * p.length, p.length, p.dtype);
+    /* The hardware does not fetch ahead across runs that lie far apart, as a strip's do. */
+    size_t bytes = p.length * fa_itemsize(p.dtype);
+    bool fetches = p.row_stride >= 2048 && p.stride == (ptrdiff_t)fa_itemsize(p.dtype);
+    for (size_t row = 0; row < p.rows; row++) {
+        char *run = p.data + (ptrdiff_t)row * p.row_stride;
+        for (size_t at = 0; fetches && at < bytes + 63; at += 64)
+            prefetch_far((uintptr_t)run + p.rows * (size_t)p.row_stride + at);
+        write_tile(run, p.stride, (const real *)tile + row * p.length, p.length, p.dtype);
+    }
 }
 
 /* With no branch to mispredict: what is not chosen goes to a spare place. */

@@ -71,14 +71,11 @@ COLD bool may_meet(const fa_array *a, const fa_array *b, size_t gap) {
     return may_add_up(list, count, gap, &guesses);
 }
 
-INLINE bool may_overlap(const fa_array *a, bounds first, const fa_array *b) {
-    bounds second = bounds_of(b);
-    if (first.stop <= second.start || second.stop <= first.start) return false;
-    return may_meet(a, b, second.stop - 1 - first.start);
-}
+INLINE bool touch(bounds a, bounds b) { return (a.start < b.stop) & (b.start < a.stop); }
 
 bool fa_may_overlap(const fa_array *a, const fa_array *b) {
-    return may_overlap(a, bounds_of(a), b);
+    bounds first = bounds_of(a), second = bounds_of(b);
+    return touch(first, second) && may_meet(a, b, second.stop - 1 - first.start);
 }
 
 /* False if each axis steps over all that the axes with smaller steps span. */
@@ -106,13 +103,24 @@ INLINE bool is_in_place(const fa_job *job, int input, int output) {
     return true;
 }
 
-bool fa_is_entangled(const fa_job *job, int output) {
-    const fa_array *out = &job->arrays[output];
-    bounds written = bounds_of(out);
-    if (written.start == written.stop) return false;
-    for (int k = 0; k < job->form->input_count; k++)
-        if (job->arrays[k].data && !is_in_place(job, k, output) &&
-            may_overlap(out, written, &job->arrays[k]))
-            return true;
-    return may_overlap_itself(out);
+fa_status fa_find_entangled(const fa_job *job, uint32_t *outputs) {
+    const fa_array *arrays = job->arrays;
+    int first_output = job->form->input_count;
+    bounds all[FA_MAX_OPERANDS];
+    for (int k = 0; k < job->form->operand_count; k++)
+        all[k] = arrays[k].data ? bounds_of(&arrays[k]) : (bounds){0, 0};
+    *outputs = 0;
+    for (int out = first_output; out < job->form->operand_count; out++) {
+        if (all[out].start == all[out].stop) continue;
+        bool entangled = may_overlap_itself(&arrays[out]);
+        for (int k = 0; k < out; k++) {
+            if (!touch(all[out], all[k]) || (k < first_output && is_in_place(job, k, out)) ||
+                !may_meet(&arrays[out], &arrays[k], all[k].stop - 1 - all[out].start))
+                continue;
+            if (k >= first_output) return FA_OUTPUTS_OVERLAP;
+            entangled = true;
+        }
+        *outputs |= (uint32_t)entangled << out;
+    }
+    return FA_OK;
 }

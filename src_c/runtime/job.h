@@ -105,7 +105,8 @@ fa_status fa_run_in_order(fa_job *job);
 
 /* False is certain. True may only mean that the question was too hard. */
 bool fa_may_overlap(const fa_array *a, const fa_array *b);
-/* Whether writing an output in any order could spoil an input, or the output itself. */
-bool fa_is_entangled(const fa_job *job, int output);
+/* Sets the bit of each output that, if written in any order, could spoil an input or itself.
+ * Refuses outputs that overlap each other. */
+fa_status fa_find_entangled(const fa_job *job, uint32_t *outputs);
 
 #endif

@@ -76,42 +76,31 @@ static void copy(const fa_array *to, char *to_data, const fa_array *from, const 
                  axis + 1);
 }
 
-static fa_status run_from(fa_job *job, int output, const fa_array *where);
-
-NOT_INLINE fa_status run_through_copy(fa_job *job, int output, const fa_array *where) {
+/* Takes the entangled outputs one by one. */
+NOT_INLINE fa_status run_through_copies(fa_job *job, uint32_t entangled, const fa_array *where) {
+    if (!entangled) return run_engine(job, where);
+    int output = 0;
+    while (!(entangled >> output & 1)) output++;
     ptrdiff_t strides[FA_MAX_DIMS];
     fa_array wanted = job->arrays[output], *stand_in = &job->arrays[output];
     stand_in->strides = strides;
     stand_in->data = malloc(pack(&wanted, &wanted, strides));
     fa_status status = stand_in->data ? fa_place(job, output) : FA_NO_MEMORY;
     if (!status && where) copy(stand_in, stand_in->data, &wanted, wanted.data, 0);
-    if (!status) status = run_from(job, output + 1, where);
+    if (!status) status = run_through_copies(job, entangled & (entangled - 1), where);
     if (!status) copy(&wanted, wanted.data, stand_in, stand_in->data, 0);
     free(stand_in->data);
     *stand_in = wanted;
     return status;
 }
 
-static fa_status run_from(fa_job *job, int output, const fa_array *where) {
-    for (; output < job->form->operand_count; output++)
-        if ((job->arrays[output].data && fa_is_entangled(job, output)) ||
-            (where && fa_may_overlap(where, &job->arrays[output])))
-            return run_through_copy(job, output, where);
-    return run_engine(job, where);
-}
-
-static fa_status check_outputs(const fa_job *job) {
-    const fa_array *arrays = job->arrays;
-    for (int k = job->form->input_count + 1; k < job->form->operand_count; k++)
-        for (int earlier = job->form->input_count; earlier < k && arrays[k].data; earlier++)
-            if (arrays[earlier].data && fa_may_overlap(&arrays[earlier], &arrays[k]))
-                return FA_OUTPUTS_OVERLAP;
-    return FA_OK;
-}
-
 fa_status fa_run_where(fa_job *job, const fa_array *where) {
-    fa_status status = check_outputs(job);
-    return status ? status : run_from(job, job->form->input_count, where);
+    uint32_t entangled;
+    fa_status status = fa_find_entangled(job, &entangled);
+    if (status) return status;
+    for (int k = job->form->input_count; where && k < job->form->operand_count; k++)
+        entangled |= (uint32_t)fa_may_overlap(where, &job->arrays[k]) << k;
+    return entangled ? run_through_copies(job, entangled, where) : run_engine(job, where);
 }
 
 fa_status fa_run(fa_job *job) { return fa_run_where(job, NULL); }
@@ -121,8 +110,8 @@ fa_status fa_run_into_new(fa_job *job) { return run_engine(job, NULL); }
 fa_status fa_run_in_order(fa_job *job) {
     int count = job->form->operand_count;
     fa_status status = fa_lay_out(job);
-    bool entangled = false;
-    for (int k = job->form->input_count; k < count; k++) entangled |= fa_is_entangled(job, k);
+    uint32_t outputs;
+    bool entangled = fa_find_entangled(job, &outputs) || outputs;
     size_t steps = entangled ? job->size : 1;
     if (entangled) job->size = job->shape[0] = 1;
     for (size_t step = 0; step < steps && !status; step++) {

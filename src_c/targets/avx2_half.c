@@ -3,6 +3,6 @@
 #if FA_X86
 #define PRECISION 32
 #define ACCURACY 16
-#include "../simd/avx2.h"
+#include "../simd/avx2_rows.h"
 #include "elementwise.h"
 #endif

@@ -2,6 +2,6 @@
 
 #if FA_X86
 #define PRECISION 32
-#include "../simd/avx512.h"
+#include "../simd/avx512_rows.h"
 #include "elementwise.h"
 #endif

@@ -37,8 +37,8 @@ static void interpreter_kernel(const fa_span *span) { interpret(span, KERNELS); 
 #endif
 
 const fa_map_target JOIN(JOIN(fa_, ISA), JOIN(_, ACCURACY)) = {
-    KERNELS,     BLOCK,           read_patch, write_patch,      write_chosen,
-    any_outside, accumulate_tile, fold_tile,  finish_streaming,
+    KERNELS,      BLOCK,       pad_block,       read_patch, write_patch,
+    write_chosen, any_outside, accumulate_tile, fold_tile,  finish_streaming,
 };
 
 /* The descriptions are the same for every target, so one of them holds them. */

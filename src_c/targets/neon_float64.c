@@ -2,6 +2,6 @@
 
 #if FA_ARM
 #define PRECISION 64
-#include "../simd/neon.h"
+#include "../simd/neon_rows.h"
 #include "elementwise.h"
 #endif

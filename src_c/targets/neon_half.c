@@ -3,6 +3,6 @@
 #if FA_ARM
 #define PRECISION 32
 #define ACCURACY 16
-#include "../simd/neon.h"
+#include "../simd/neon_rows.h"
 #include "elementwise.h"
 #endif

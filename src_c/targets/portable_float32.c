@@ -1,4 +1,4 @@
 #define PRECISION 32
 #define HOLDS_DESCRIPTIONS
-#include "../simd/portable.h"
+#include "../simd/portable_rows.h"
 #include "elementwise.h"

@@ -1,3 +1,3 @@
 #define PRECISION 64
-#include "../simd/portable.h"
+#include "../simd/portable_rows.h"
 #include "elementwise.h"
