@@ -61,14 +61,21 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 def run(arguments: argparse.Namespace) -> None:
     from fastact.studies import compare
+    from fastact.studies.columns import folded
 
     keywords = vars(arguments)
     positional = keywords.pop("dataset")
-    source = keywords.pop("data", "digits" if positional is None else positional)
+    source = keywords.pop("data", positional)
+    if source is None and arguments.target:
+        raise ValueError("name the file first, as in: fastact compare data.csv --target COLUMN")
+    if arguments.drop:
+        # These are needed to split the rows, and are no inputs anyway.
+        needed = {folded(keywords[role]) for role in ("groups", "time_order") if role in keywords}
+        arguments.drop = [name for name in arguments.drop if folded(name) not in needed]
     if "groups" in keywords and arguments.target:
         # A group's name, such as 12b, is no number gone wrong.
         arguments.categorical = [*(arguments.categorical or ()), arguments.groups]
-    X, y = options.load_data(source, arguments)
+    X, y = options.load_data("digits" if source is None else source, arguments)
     options.run_study(compare, arguments, _report, X=X, y=y, describe=partial(print, flush=True))
 
 

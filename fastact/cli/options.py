@@ -55,7 +55,10 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     """Add the options that say how to read a table, which `load_data` takes away again."""
     group = parser.add_argument_group("reading a CSV or TSV file")
     for name, (metavar, nargs, text) in _READING.items():
-        group.add_argument(f"--{name}", metavar=metavar, nargs=nargs, default=None, help=text)
+        action = "extend" if nargs else "store"
+        group.add_argument(
+            f"--{name}", action=action, metavar=metavar, nargs=nargs, default=None, help=text
+        )
 
 
 def load_data(source: str | None, arguments: argparse.Namespace) -> tuple[Any, Any]:
@@ -122,7 +125,7 @@ def add_activations_option(parser: argparse.ArgumentParser, default: str) -> Non
 
 
 class Names(argparse.Action):
-    """Store names that are separated by spaces or by commas."""
+    """Store names that are separated by spaces or by commas. A repeated option adds to them."""
 
     def __call__(
         self,
@@ -132,7 +135,9 @@ class Names(argparse.Action):
         option_string: str | None = None,
     ) -> None:
         names = [name.strip() for text in values or () for name in _split_at_commas(text)]
-        setattr(namespace, self.dest, [name for name in names if name])
+        earlier = getattr(namespace, self.dest, self.default)
+        earlier = [] if earlier is self.default else earlier
+        setattr(namespace, self.dest, [*earlier, *filter(None, names)])
 
 
 def _split_at_commas(text: str) -> list[str]:
@@ -150,9 +155,9 @@ def add_count_option(
     parser: argparse.ArgumentParser, flag: str, text: str, *, many: bool = False
 ) -> None:
     """Add an option for one count or several, which the study's own default backs."""
-    nargs = "+" if many else None
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"} if many else {}
     parser.add_argument(
-        flag, type=positive_int, nargs=nargs, default=argparse.SUPPRESS, metavar="N", help=text
+        flag, type=positive_int, default=argparse.SUPPRESS, metavar="N", help=text, **several
     )
 
 

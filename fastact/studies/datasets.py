@@ -24,6 +24,8 @@ MOST_CATEGORY_VALUES = 200_000_000
 _FEW_CLASSES = 20
 _FEWEST_PER_CLASS = 5
 _MOST_LINES = 30
+# In standard deviations.
+_FARTHEST = 1e6
 
 
 class Description(NamedTuple):
@@ -73,7 +75,12 @@ class Samples(NamedTuple):
         steps = columns.preparation(self.categorical, bool(np.isnan(self.features).any()))
         parts = [steps.fit_transform(self.features[training])]
         parts += [steps.transform(self.features[rows]) for rows in others]
-        return [np.ascontiguousarray(part, np.float32) for part in parts]
+        return list(map(narrowed, parts))
+
+
+def narrowed(standardised: Array) -> Array:
+    """As float32, which a wild value among the held-out rows must not overflow."""
+    return np.ascontiguousarray(standardised.clip(-_FARTHEST, _FARTHEST), np.float32)
 
 
 def load(
@@ -154,7 +161,9 @@ def as_samples(
         raise ValueError("the target is missing in every row")
     targets, task, classes, sentence = _targets(labels[kept], task)
     read = [
-        columns.encoded(values if kept.all() else values[kept])
+        (Column(str(values.name), "left out", 0, "it is the target"), None)
+        if _is_among(values, given["y"])
+        else columns.encoded(values if kept.all() else values[kept])
         for index, (_, values) in enumerate(table.items())
         if index not in named.values()
     ]
@@ -175,10 +184,14 @@ def as_samples(
 def _frame(name: str, data: Any, rows: int | None = None) -> pd.DataFrame:
     if is_sparse(data):
         raise ValueError(f"{name} is sparse: pass {name}.toarray()")
+    if isinstance(data, str | os.PathLike):
+        raise ValueError(f"{name} must hold the data, not a name: pass pandas.read_csv(path)")
+    if isinstance(data, pd.Index | pd.api.extensions.ExtensionArray):
+        data = pd.Series(data)
     if isinstance(data, pd.Series):
         frame = data.to_frame(name if data.name is None else data.name)
-    elif isinstance(data, pd.DataFrame):
-        frame = data
+    elif isinstance(data, pd.DataFrame | dict):
+        frame = pd.DataFrame(data)
     else:
         array = np.asarray(data)
         if array.dtype.kind == "U" and not isinstance(data, np.ndarray):
@@ -199,6 +212,14 @@ def _frame(name: str, data: Any, rows: int | None = None) -> pd.DataFrame:
     if rows not in (None, len(frame)):
         raise ValueError(f"X has {rows} samples, but {name} has the shape {np.shape(data)}")
     return frame.infer_objects()
+
+
+def _is_among(values: pd.Series, targets: pd.DataFrame) -> bool:
+    """In ``compare(frame, frame.species)`` the answer must not become an input."""
+    return any(
+        name == values.name and target.set_axis(values.index).equals(values)
+        for name, target in targets.items()
+    )
 
 
 def _features(read: list[tuple[Column, Array | None]]) -> Array:
@@ -225,7 +246,7 @@ def _labels(y: pd.DataFrame, task: Task | None) -> tuple[pd.DataFrame, Task | No
         values = y.iloc[:, 0]
         if values.dtype == "category":
             values, task = values.astype(object).infer_objects(), "classification"
-        text = pd.api.types.infer_dtype(values) in ("string", "bytes")
+        text = pd.api.types.infer_dtype(values) in ("string", "bytes", "boolean")
         if text or (task and values.dtype.kind == "O"):
             return columns.as_text(values).to_frame(), "classification"
         y = values.to_frame()
@@ -299,6 +320,8 @@ def _ranks(role: str, frame: pd.DataFrame) -> Array:
     if frame.shape[1] > 1:
         raise ValueError(f"{role} must be one column, not the shape {frame.shape}")
     values = frame.iloc[:, 0]
+    if values.dtype == "category" and values.cat.ordered:
+        values = values.cat.codes.where(values.notna())
     if values.dtype.kind == "O":
         values = columns.as_text(values)
     if values.isna().any():

@@ -59,6 +59,8 @@ class Folder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Refuse a second run at once. The system frees the lock of a run that was killed."""
+        if self._path.is_file():
+            raise NotADirectoryError(f"--out must name a folder, but {self._path} is a file")
         self._path.mkdir(parents=True, exist_ok=True)
         try:
             lock = filelock.FileLock(self._path / f".{self._study}.lock").acquire(blocking=False)

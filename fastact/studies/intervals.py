@@ -1,6 +1,7 @@
 """Confidence intervals for scores and their differences."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,9 @@ class Interval(NamedTuple):
         return {name: self.mean, f"{name}_low": self.low, f"{name}_high": self.high}
 
     def __format__(self, number_format: str) -> str:
-        mean, low, high = (format(value, number_format) for value in self)
+        # A network that nearly diverged can have an R² of dozens of digits.
+        brief = re.sub(r"\.\d+f$", ".3e", number_format)
+        mean, low, high = (format(it, number_format if abs(it) < 1e9 else brief) for it in self)
         return mean if math.isnan(self.low) else f"{mean} [{low}, {high}]"
 
 

@@ -1,12 +1,14 @@
 """Read a CSV or TSV file into a DataFrame."""
 
 import csv
+import io
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import pandas as pd
 
@@ -19,6 +21,24 @@ _SEPARATORS = ",\t;|"
 _HEAD_ROWS = 30
 _HEAD_CHARACTERS = 2_000_000
 _SUMMARIES = ("total", "totals", "grand total", "sum")
+_NUMBER = re.compile(r"[+-]?[\d.,]*\d")
+
+
+class _Row(NamedTuple):
+    """One of the first rows, as it reads with one of the separators."""
+
+    separator: str
+    line: int
+    fields: list[str]
+
+    @property
+    def width(self) -> int:
+        """Empty fields at the end do not count."""
+        return max(place for place, field in enumerate(self.fields, start=1) if field)
+
+    @property
+    def numbers(self) -> int:
+        return sum(bool(_NUMBER.fullmatch(field)) for field in self.fields)
 
 
 def read_table(
@@ -54,6 +74,8 @@ def read_table(
             separator, line, names = _header(file, separators, target)
             kept_as_text = [position(names, name) for name in categorical]
             dropped = [position(names, name) for name in drop]
+            if target and position(names, target) in dropped:
+                raise ValueError(f"--drop names the target, {target!r}, which is no input anyway")
             file.seek(0)
             frame = _body(file, separator, line, names, notation, kept_as_text)
         _refuse_footer(frame, target)
@@ -76,34 +98,48 @@ def read_table(
     return pd.concat(columns, axis=1)
 
 
-def _header(file: IO[str], separators: str, target: str | None) -> tuple[str, int, list[str]]:
-    """The separator, the header's row number and its names: the widest row that has `target`."""
+def _header(file: IO[str], separators: str, target: str | None) -> _Row:
+    """The widest row that has `target`."""
     head = file.read(_HEAD_CHARACTERS).removeprefix("\ufeff")
     if "\0" in head:
         raise UnicodeError
     rows = []
     for separator in separators:
-        reader = csv.reader(head.split("\n"), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
         try:
-            for line, row in enumerate(islice(reader, _HEAD_ROWS), start=1):
-                rows.append((separator, line, [name.strip() for name in row]))
+            for line, fields in enumerate(islice(reader, _HEAD_ROWS), start=1):
+                rows.append(_Row(separator, line, [" ".join(it.split()) for it in fields]))
         except csv.Error:
             # With the wrong separator, a wide row is one field of more than the module takes.
             continue
-    rows = [row for row in rows if sum(map(bool, row[2])) > 1]
+    rows = [row for row in rows if sum(map(bool, row.fields)) > 1]
     if not rows:
         raise ValueError(
             "found no header with two columns or more. If something other than a comma, tab, "
             "semicolon or bar separates them, give --separator"
         )
-    named = [row for row in rows if target and folded(target) in map(folded, row[2])]
-    separator, line, names = max(named or rows, key=lambda row: len(row[2]))
-    if len(names) > MOST_COLUMNS:
+    named = [row for row in rows if target and _is_named(row, folded(target), rows)]
+    header = max(named or rows, key=lambda row: row.width)
+    if len(header.fields) > MOST_COLUMNS:
         raise ValueError(f"it has more columns than the limit of {MOST_COLUMNS:,}")
     if not named:
         problem = f"no column is called {target!r}" if target else "say which column to predict"
-        raise ValueError(f"{problem}. Give --target one of the header's names: {listing(names)}")
-    return separator, line, names
+        raise ValueError(
+            f"{problem}. Give --target one of the header's names: {listing(header.fields)}"
+        )
+    return header
+
+
+def _is_named(row: _Row, name: str, rows: list[_Row]) -> bool:
+    """Whether the row has `name` as a column's name, and not as a value such as "yes" or 1."""
+    fields = list(map(folded, row.fields))
+    if name not in fields:
+        return False
+    place = fields.index(name)
+    others = [it for it in rows if it.separator == row.separator and it.fields != row.fields]
+    recurs = any(name in map(folded, it.fields[place : place + 1]) for it in others)
+    above = [it for it in others if it.line < row.line and it.width >= row.width]
+    return not any(recurs or it.numbers < row.numbers for it in above)
 
 
 def _body(
@@ -147,7 +183,7 @@ def _body(
         raise ValueError("it has no rows below its header")
     first = frame.iloc[:, 0].astype(str).str.strip()
     for row in frame.index[first == names[0]]:
-        if [str(value).strip() for value in frame.loc[row]] == names:
+        if [" ".join(str(value).split()) for value in frame.loc[row]] == names:
             raise ValueError(f"row {row} repeats the header: delete it")
     return frame
 

@@ -37,6 +37,11 @@ def labelled(
     return dict(pairs)
 
 
+def one_or_more(sizes: Any) -> list[Any]:
+    """A single size stands for a list of one."""
+    return list(sizes) if np.iterable(sizes) else [sizes]
+
+
 def require_distinct(what: str, values: Iterable[object]) -> None:
     """Refuse an empty list, and a repeat, which would be counted as independent evidence."""
     counts = Counter(values)

@@ -108,3 +108,24 @@ def test_a_mistake_gets_one_line_and_writes_nothing(tmp_path, monkeypatch, capsy
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_repeated_option_adds_to_the_earlier_one(tmp_path, monkeypatch):
+    pd.DataFrame(np.eye(5), columns=["a", "b", "c", "site", "y"]).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    given = {}
+    monkeypatch.setattr("fastact.studies.compare", lambda **keywords: given.update(keywords))
+    options = "--target y --drop a --drop b Site --groups site --hidden 8 --hidden 4"
+    options += " --activations relu --activations elu,tanh"
+    assert main(["compare", str(tmp_path / "t.csv"), *options.split()]) == 0
+    assert list(given["X"]) == ["c", "site", "y"]
+    assert (given["hidden"], given["activations"]) == ([8, 4], ["relu", "elu", "tanh"])
+
+
+def test_a_misplaced_file_is_named(tmp_path, capsys):
+    assert main(["compare", "--drop", "year", "penguins.csv", "--target", "species"]) == 1
+    assert "name the file first" in capsys.readouterr().err
+    (tmp_path / "results.csv").touch()
+    assert main(["compare", "iris", "--out", str(tmp_path / "results.csv")]) == 1
+    assert "--out must name a folder" in capsys.readouterr().err

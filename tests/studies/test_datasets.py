@@ -221,3 +221,34 @@ def test_groups_stay_together_and_the_past_predicts_the_future(seed, folds):
         assert first.max() < second.min() <= second.max() < third.min()
     assert sorted(tested) == list(range(150))
     assert third.max() == units.max()
+
+
+def test_a_target_that_is_still_in_the_table_is_no_input():
+    frame = pd.DataFrame({"a": X[:, 0], "kind": NAMES, "size": X[:, 1]})
+    for y, inputs in [(frame.kind, 2), (frame[["a", "size"]], 1), (-frame.a, 3)]:
+        assert as_samples(frame, y).features.shape == (150, inputs)
+    assert "kind  left out (it is the target)" in str(
+        as_samples(frame, frame.kind).description.lines()
+    )
+
+
+def test_true_and_false_keep_their_names():
+    samples = as_samples(X, LABELS > 0)
+    assert samples.classes == ("False", "True")
+    assert (samples.targets == (LABELS > 0)).all()
+
+
+def test_a_wild_held_out_value_stays_finite():
+    samples = as_samples(np.vstack([X[1:], [1e60, 0]]), LABELS)
+    _, held_out = samples.prepared(np.arange(149), np.array([149]))
+    assert held_out[0, 0] == 1e6
+
+
+def test_pandas_categories_keep_their_meaning():
+    seasons = pd.Categorical.from_codes(LABELS, ["spring", "autumn", "winter"], ordered=True)
+    samples = as_samples({"a": X[:, 0]}, pd.cut(X[:, 1], [-9, 0, 9]), time_order=seasons)
+    assert samples.classes == ("(-9, 0]", "(0, 9]")
+    assert (samples.targets == (X[:, 1] > 0)).all()
+    assert (samples.times == LABELS).all()
+    with pytest.raises(ValueError, match="read_csv"):
+        as_samples("penguins.csv", "species")

@@ -31,3 +31,7 @@ def test_wilsons_bounds_solve_the_score_equation():
     for bound in interval[1:]:
         assert abs(0.35 - bound) / math.sqrt(bound * (1 - bound) / 20) == pytest.approx(1.959964)
     assert f"{interval:.2f}" == "0.35 [0.18, 0.57]"
+
+
+def test_a_huge_bound_is_written_briefly():
+    assert f"{mean_interval([-2e30, 0]):+z.2f}" == "-1.000e+30 [-1.371e+31, +1.171e+31]"

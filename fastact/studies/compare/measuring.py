@@ -15,7 +15,7 @@ from fastact.nn.layer import Array
 from fastact.studies.cells import Result
 from fastact.studies.compare.metrics import METRICS
 from fastact.studies.compare.results import Trial
-from fastact.studies.datasets import Samples
+from fastact.studies.datasets import Samples, narrowed
 from fastact.studies.probes import hidden_outputs, layer_health
 from fastact.studies.splits import Split, cross_validation
 
@@ -89,7 +89,7 @@ def measure(
     scaler = None if classifying else StandardScaler().fit(samples.targets[split.training])
     targets = [samples.targets[rows] for rows in split]
     if scaler is not None:
-        targets = [scaler.transform(part).astype(np.float32) for part in targets]
+        targets = [narrowed(scaler.transform(part)) for part in targets]
     training, validation, test = map(_Part, samples.prepared(*split), targets)
     weights_rng, order_rng, probe_rng = np.random.default_rng([seed, fold + 1]).spawn(3)
     layers = nn.mlp_layers(protocol.hidden, len(constant), activation)

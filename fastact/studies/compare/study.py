@@ -5,8 +5,6 @@ from dataclasses import asdict
 from itertools import product
 from typing import Any, Unpack
 
-import numpy as np
-
 from fastact import nn
 from fastact.studies.cells import Result
 from fastact.studies.compare.figures import draw
@@ -23,6 +21,7 @@ from fastact.studies.settings import (
     Candidates,
     count,
     labelled,
+    one_or_more,
     seed_range,
 )
 from fastact.studies.tables import csv_text, latex_text, markdown_text
@@ -70,7 +69,7 @@ def compare(
     `out` receives the tables and figures.
     """
     named = labelled(activations)
-    widths = list(hidden) if np.iterable(hidden) else [hidden]
+    widths = one_or_more(hidden)
     if not widths:
         raise ValueError("hidden must have at least one layer, or no activation is used")
     count("the number of layers", len(widths), MOST_LAYERS)

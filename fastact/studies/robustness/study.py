@@ -17,6 +17,7 @@ from fastact.studies.settings import (
     Candidates,
     count,
     labelled,
+    one_or_more,
     require_distinct,
     seed_range,
 )
@@ -28,8 +29,8 @@ ACTIVATIONS = ("prelu", "elu", "prelu_plus", "reblu", "swish", "softplus", "relu
 def robustness(
     activations: Candidates = ACTIVATIONS,
     *,
-    widths: Sequence[int] = (16, 48, 128),
-    depths: Sequence[int] = (1, 3),
+    widths: int | Sequence[int] = (16, 48, 128),
+    depths: int | Sequence[int] = (1, 3),
     seeds: int = 5,
     epochs: int = 40,
     epsilon: float = 0.1,
@@ -56,8 +57,8 @@ def robustness(
         "activation": list(named),
         "learnable": (False, True),
         "adversarial": (False, True),
-        "width": [count("a width", width, MOST_UNITS) for width in widths],
-        "depth": [count("a depth", depth, MOST_LAYERS) for depth in depths],
+        "width": [count("a width", width, MOST_UNITS) for width in one_or_more(widths)],
+        "depth": [count("a depth", depth, MOST_LAYERS) for depth in one_or_more(depths)],
         "seed": seed_range(seed, seeds),
     }
     for setting, values in levels.items():
