@@ -126,7 +126,9 @@ class Activation(PublicForm):
         """Return a copy with other defaults, which is accepted wherever a name is."""
         names = list(self.defaults)
         for name in params:
-            if name not in names[len(args) :]:
+            if name in names[: len(args)]:
+                raise TypeError(f"{self.name}.with_params() got multiple values for {name!r}")
+            if name not in names:
                 raise TypeError(
                     f"{self.name}.with_params() got an unexpected keyword argument {name!r}; "
                     f"the parameters are: {', '.join(names) or 'none'}"
@@ -142,7 +144,8 @@ class Activation(PublicForm):
         role = next((operand.role for operand in self.operands if operand.name == name), None)
         if role not in ("param", "mask") or value is None:
             return tuple(value) if isinstance(value, list) else value
-        if np.ndim(value) and any(hasattr(value, extra) for extra in ("dims", "mask")):
+        is_labelled = np.ndim(value) and any(hasattr(value, extra) for extra in ("dims", "mask"))
+        if is_labelled or np.ma.is_masked(value):
             if self.description.engine != "elementwise":
                 return value.copy()
             raise TypeError(

@@ -93,5 +93,13 @@ class Method(PublicForm):
     def __reduce__(self) -> tuple[Any, ...]:
         return getattr, (self.__self__, self.__name__)
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Method):
+            return NotImplemented
+        return (self.__self__, self.__name__) == (other.__self__, other.__name__)
+
+    def __hash__(self) -> int:
+        return hash((self.__self__, self.__name__))
+
     def __repr__(self) -> str:
         return f"{self.__self__!r}.{self.__name__}"

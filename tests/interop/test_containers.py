@@ -1,5 +1,7 @@
 """Element-wise and gated forms keep what pandas, xarray, Dask and NumPy's subclasses carry."""
 
+import pickle
+
 import dask
 import dask.array as da
 import dask.dataframe as dd
@@ -182,3 +184,82 @@ def test_a_memory_mapped_file_is_changed_in_place(rng, tmp_path):
     read_only = np.load(path, mmap_mode="r")
     with pytest.raises(ValueError, match=r"gelu.*read-only"):
         fa.gelu(x, out=read_only)
+
+
+@pytest.mark.parametrize("dtype", ["boolean", "bool[pyarrow]"])
+def test_a_nullable_mask_keeps_entries_and_is_not_added(dtype):
+    x = pd.DataFrame([[1.0, 1, 5], [2, 9, 2]])
+    keep = (x < 3).astype(dtype)
+    assert fa.softmax(x, mask=keep).to_numpy().tolist() == [[0.5, 0.5, 0], [0.5, 0, 0.5]]
+    with pytest.raises(TypeError, match="astype"):
+        fa.softmax(x, mask=keep.astype("Int64"))
+    keep.iloc[0, 0] = None
+    for mask in (keep, keep.iloc[0]):
+        with pytest.raises(ValueError, match="mask has missing values"):
+            fa.softmax(x, mask=mask)
+    with pytest.raises(ValueError, match="labels has missing values"):
+        fa.softmax_cross_entropy(x, pd.Series([0, None], dtype="Int64"))
+
+
+def test_mixed_columns_take_the_keywords_of_a_ufunc():
+    x = pd.DataFrame({"a": [-4, 2], "b": pd.array([None, -8], "Float32")})
+    narrow = fa.prelu(x, dtype=np.float32)
+    pd.testing.assert_frame_equal(narrow, fa.prelu(x).astype({"a": np.float32}))
+    out = np.zeros((2, 2))
+    fa.prelu(x, out=out, where=np.eye(2, dtype=bool))
+    assert out.tolist() == [[-1, 0], [0, -2]]
+    with pytest.raises(ValueError, match=r"prelu: .* x \(2, 2\), alpha \(3,\)"):
+        fa.prelu(x, [1, 2, 3])
+
+
+def test_a_series_gives_each_column_its_parameter():
+    x, alpha = pd.DataFrame({"a": [-1.0, 1], "b": [-1.0, -2]}), pd.Series({"b": 3, "a": 2})
+    pd.testing.assert_frame_equal(fa.prelu(x, alpha), x.where(x > 0, x * alpha))
+    with pytest.raises(ValueError, match="index of alpha must be the DataFrame's columns"):
+        fa.prelu(x, x.a)
+
+
+def test_a_polars_expression_takes_parameters():
+    x = pl.DataFrame({"a": [-4.0, 2]})
+    assert x.select(fa.prelu(pl.col("a"), 0.5))["a"].to_list() == [-2, 2]
+    with pytest.raises(ValueError, match="alpha must"):
+        fa.celu(pl.col("a"), 0)
+
+
+def test_a_lazy_call_is_judged_as_any_other():
+    x = da.from_array(np.array([[-4.0, 2]]), chunks=1)
+    assert_same_bits(fa.prelu(x, dtype=np.float32).compute(), np.float32([[-1, 2]]))
+    assert fa.prelu.backward(x, pd.DataFrame([[4, 5]])).compute().tolist() == [[1, 5]]
+    with pytest.raises(ValueError, match="alpha must"):
+        fa.celu(x, 0 * x, dtype=np.float32).compute()
+    with pytest.raises(ValueError, match=r"prelu: .* x \(1, 2\), alpha \(3,\)"):
+        fa.prelu(x, [1, 2, 3])
+
+
+def test_a_masked_parameter_cannot_be_bound():
+    with pytest.raises(TypeError, match="mask of alpha"):
+        fa.elu.with_params(np.ma.masked)
+
+
+def test_a_method_that_went_to_a_worker_equals_the_original():
+    slope = fa.elu.with_params(2).derivative
+    assert pickle.loads(pickle.dumps(slope)) in {slope}
+    assert slope not in (fa.elu.derivative, slope.__self__.backward)
+
+
+@pytest.mark.parametrize("partitions", [1, 3])
+def test_dask_tables_are_paired_by_label_whatever_their_partitions(partitions):
+    x = pd.DataFrame({"a": [-1.0, 2, -3, 4]})
+    lazy = [dd.from_pandas(x, 2), dd.from_pandas(x, partitions), dd.from_pandas(x[1:], 2)]
+    result = fa.prelu.backward(*lazy).compute(scheduler="sync")
+    np.testing.assert_array_equal(result.a, [np.nan, 2, 9, 4])
+    with pytest.raises(TypeError, match="x is a Dask DataFrame, so dy must be one too"):
+        fa.relu.backward(lazy[0], x)
+    with pytest.raises(ValueError, match="partitioned differently"):
+        fa.relu.backward(lazy[0], lazy[1].clear_divisions())
+
+
+def test_the_columns_of_one_dask_table_keep_their_order():
+    table = pd.DataFrame({"a": [4.0, 3, 2, 1], "b": [1.0, 2, 3, 5]}, [1, 0, 1, 0])
+    lazy = dd.from_pandas(table, 2, sort=False)
+    assert fa.reglu(lazy.a, lazy.b).compute(scheduler="sync").tolist() == [4, 6, 6, 5]

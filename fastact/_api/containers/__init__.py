@@ -18,7 +18,7 @@ def call_on_containers(form: Form, arguments: dict[str, Any], options: dict[str,
     if call.has_ufunc:
         if any(is_from(value, "xarray", "DataArray", "Dataset", "Variable") for value in operands):
             return xarrays.map_elements(call)
-        if not options and any(map(lazy.is_lazy, operands)):
+        if not options.keys() & {"out", "where"} and any(map(lazy.is_lazy, operands)):
             return lazy.map_elements(call)
         if any(map(tables.is_pandas, operands)):
             return tables.map_elements(call)

@@ -117,6 +117,15 @@ class Call:
         lengths = {axis: part.stop if part else 1 for axis, part in self.parts(slot).items()}
         return tuple(lengths.get(axis, self.x.shape[axis]) for axis in self.axes(slot))
 
+    def require_broadcast(self) -> None:
+        """A library would say so in its own terms. Dask's unknown length is NaN."""
+        shapes = {name: np.shape(value) for name, value in self.operands.items()}
+        try:
+            np.broadcast_shapes(*([n if n == n else 1 for n in it] for it in shapes.values()))
+        except ValueError:
+            listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
+            raise ValueError(f"{self.label}: these shapes do not broadcast: {listed}") from None
+
     def mismatch(self, name: str) -> ValueError:
         return ValueError(
             f"{self.label}: {name} is not labelled like {self.first}; align them first"
@@ -126,11 +135,25 @@ class Call:
 def as_array(value: Any) -> Any:
     """pandas gives columns of different or nullable types as objects."""
     array = np.asarray(value.to_numpy() if is_from(value, "pandas", "DataFrame") else value)
-    if array.dtype == object and is_from(value, "pandas", "DataFrame", "Series"):
-        dtypes = value.dtypes if value.ndim == 2 else [value.dtype]
-        if all(dtype.kind in "fiub" for dtype in dtypes):
-            return value.to_numpy(np.float64, na_value=np.nan)
-    return array
+    if array.dtype != object or (dtype := _common_dtype(value)) is None:
+        return array
+    if dtype.kind != "f" and not _has_gaps(value):
+        return value.to_numpy(dtype)
+    return value.to_numpy(dtype if dtype.kind == "f" else np.float64, na_value=np.nan)
+
+
+def _common_dtype(value: Any) -> Any:
+    """The NumPy dtype that holds all of a pandas object, if that has only numbers and booleans."""
+    if not is_from(value, "pandas", "DataFrame", "Series"):
+        return None
+    dtypes = set(value.dtypes) if value.ndim == 2 else {value.dtype}
+    if not dtypes or any(dtype.kind not in "fiub" for dtype in dtypes):
+        return None
+    return np.result_type(*(getattr(dtype, "numpy_dtype", dtype.type) for dtype in dtypes))
+
+
+def _has_gaps(table: Any) -> bool:
+    return bool(table.isna().to_numpy().any())
 
 
 def as_plain(call: Call, name: str) -> Any:
@@ -147,6 +170,11 @@ def as_plain(call: Call, name: str) -> Any:
         return value
     if hasattr(value, "to_dask_array"):
         raise TypeError(f"{call.label}: pass {name}.to_dask_array(), not a Dask DataFrame")
+    # As floats, a mask would be added, and labels would be probabilities.
+    if call.slots[name].role in ("mask", "labels"):
+        dtype = _common_dtype(value)
+        if dtype is not None and dtype.kind != "f" and _has_gaps(value):
+            raise ValueError(f"{call.label}: {name} has missing values; pass {name}.fillna(...)")
     try:
         return as_array(value)
     except ValueError as error:

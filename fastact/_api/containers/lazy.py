@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from fastact._api.containers import ufunc
-from fastact._api.containers.call import Call, is_from
+from fastact._api.containers.call import Call, as_array, is_from
+from fastact._api.containers.tables import is_pandas
 from fastact._bridge.form import Form
 
 
@@ -27,14 +28,17 @@ def _on_blocks(
 
 def _task_arguments(call: Call, arrays: dict[str, Any], which: int) -> dict[str, Any]:
     constants = {name: value for name, value in call.arguments.items() if name not in arrays}
+    constants |= call.options
     return {"form": call.form, "names": list(arrays), "constants": constants, "which": which}
 
 
 def map_elements(call: Call) -> Any:
     tables = {name: value for name, value in call.operands.items() if _is_table(value)}
     if not tables:
+        call.require_broadcast()
         ufunc.judge(call)
         return map_blocks(call)
+    tables = _aligned(call, tables)
     empty = call.split(call.run({name: table._meta for name, table in tables.items()}))
     apply = sys.modules["dask.dataframe"].map_partitions
     return call.join(
@@ -43,6 +47,26 @@ def map_elements(call: Call) -> Any:
             for which, meta in enumerate(empty)
         ]
     )
+
+
+def _aligned(call: Call, tables: dict[str, Any]) -> dict[str, Any]:
+    """Partitions are paired by their number, so each must hold the same rows in every table."""
+    first = next(iter(tables))
+    ndim = tables[first].ndim
+    for name, value in call.operands.items():
+        if value.ndim != ndim if name in tables else is_lazy(value) or np.ndim(value) >= ndim:
+            kind = type(tables[first]).__name__
+            raise TypeError(f"{call.label}: {first} is a Dask {kind}, so {name} must be one too")
+    cuts = {table.divisions for table in tables.values()}
+    if len(cuts) == 1:
+        return tables
+    if not all(table.known_divisions for table in tables.values()):
+        raise ValueError(
+            f"{call.label}: the Dask tables are partitioned differently, and their divisions are "
+            "unknown; merge them, and pass columns of the result"
+        )
+    divisions = sorted(set().union(*cuts))
+    return {name: it.repartition(divisions=divisions, force=True) for name, it in tables.items()}
 
 
 def _trial_arrays(call: Call, arrays: dict[str, Any]) -> dict[str, Any]:
@@ -61,7 +85,7 @@ def _trial_arrays(call: Call, arrays: dict[str, Any]) -> dict[str, Any]:
 
 def map_blocks(call: Call) -> Any:
     dask = sys.modules["dask.array"]
-    if call.options:
+    if "out" in call.options:
         raise TypeError(f"{call.label}: a lazy result cannot go to out; use dask.array.store")
     rows = call.row_axes()
     if rows:
@@ -70,7 +94,9 @@ def map_blocks(call: Call) -> Any:
             x = x.rechunk({axis: -1 if axis in rows else "auto" for axis in range(x.ndim)})
         call = call.changed({call.first: x})
     arrays = {
-        name: dask.asanyarray(v) for name, v in call.operands.items() if is_lazy(v) or np.ndim(v)
+        name: dask.asanyarray(as_array(value) if is_pandas(value) else value)
+        for name, value in call.operands.items()
+        if is_lazy(value) or np.ndim(value)
     }
     samples = call.split(call.run(_trial_arrays(call, arrays)))
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fastact._api.containers import ufunc
-from fastact._api.containers.call import Call, as_plain, is_from
+from fastact._api.containers.call import Call, as_array, as_plain, is_from
 from fastact._core import Operand
 
 AXIS_NAMES = ("index", "columns")
@@ -19,14 +19,19 @@ def is_pandas(value: Any) -> bool:
 
 def map_elements(call: Call) -> Any:
     tables = {name: value for name, value in call.operands.items() if is_pandas(value)}
-    if len({table.ndim for table in tables.values()}) > 1:
+    like = max(tables.values(), key=np.ndim)
+    for name, table in tables.items():
+        if table.ndim < like.ndim:
+            call = call.changed({name: _by_column(call, name, like.columns)})
+    tables = _aligned({name: table for name, table in tables.items() if table.ndim == like.ndim})
+    call, like = call.changed(tables), next(iter(tables.values()))
+    if like.ndim == 1 or not like.shape[1] or all(map(_is_block, tables.values())):
         return ufunc.apply(call)
-    if len(tables) > 1:
-        tables = _aligned(tables)
-        call = call.changed(tables)
-    like = next(iter(tables.values()))
-    if call.options or like.ndim == 1 or not like.shape[1] or all(map(_is_block, tables.values())):
-        return ufunc.apply(call)
+    if "out" in call.options or np.ndim(call.options.get("where", True)):
+        frame = sys.modules["pandas"].DataFrame
+        blocks = {name: frame(as_array(table), *like.axes) for name, table in tables.items()}
+        return ufunc.apply(call.changed(blocks))
+    call.require_broadcast()
 
     def column(value: Any, k: int) -> Any:
         if is_pandas(value):
@@ -40,6 +45,16 @@ def map_elements(call: Call) -> Any:
     concat = sys.modules["pandas"].concat
     frames = [concat(series, axis=1) for series in zip(*columns, strict=True)]
     return call.join([frame.set_axis(like.columns, axis=1) for frame in frames])
+
+
+def _by_column(call: Call, name: str, columns: Any) -> Any:
+    """Beside a DataFrame, a Series has a value for each column, as in pandas' arithmetic."""
+    series = call.arguments[name]
+    if not series.index.equals(columns):
+        if not series.index.is_unique or set(series.index) != set(columns):
+            raise ValueError(f"{call.label}: the index of {name} must be the DataFrame's columns")
+        series = series.reindex(columns)
+    return as_array(series)
 
 
 def _is_block(frame: Any) -> bool:

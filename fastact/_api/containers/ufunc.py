@@ -52,6 +52,9 @@ def _numbers(param: Any) -> Any:
 def _scalar_type(data: Any) -> Any:
     if type(data) in (float, int):
         return type(data)
+    if is_from(data, "polars", "Expr"):
+        # Its dtype is not known yet.
+        return float
     data = getattr(data, "_meta", data)
     dtype = getattr(data, "dtype", None)
     dtype = getattr(dtype, "numpy_dtype", dtype)
