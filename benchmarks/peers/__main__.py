@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
         "-s",
         "--seconds",
         type=float,
-        help="time spent on each contender in each cell (default: 0.015, or 0.05 with --save)",
+        help="time spent on each contender in each cell (default: 0.015, or 0.04 with --save)",
     )
     parser.add_argument("--save", action="store_true", help="store whole sections, write the page")
     parser.add_argument("--page", action="store_true", help="only write the page, from the store")
@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"no section {unknown[0]!r}: there are {', '.join(SECTIONS)}")
     if arguments.save and (arguments.functions or set(arguments.peers) != set(PEERS)):
         parser.error("--save stores whole sections, so it takes no --functions or --peers")
-    arguments.seconds = arguments.seconds or (0.05 if arguments.save else 0.015)
+    arguments.seconds = arguments.seconds or (0.04 if arguments.save else 0.015)
     return arguments
 
 

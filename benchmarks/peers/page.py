@@ -26,13 +26,13 @@ ADVICE = """\
 ## Getting the most from it
 
 - **Call it once on a whole array.** A call on a few elements costs about as much as `np.exp` does,
-  and nearly all of that is overhead. For a loop over scalars, call fastact from
-  [Numba or Cython](compiled.md).
+  and nearly all of that is overhead. In [Numba or Cython](compiled.md) too, pass rows and not scalars.
 - **Use float32** unless you need float64, which moves twice the bytes and needs longer formulas.
 - **Reuse the output** with `out=`, or work in place with `out=x`. The data then stay in cache.
 - **Use the forms that do several steps in one pass:** `backward(x, dy)` for `dy * derivative(x)`,
   `softmax(x, scale=s, mask=m)`, `swiglu(gate, value)` and `softmax_cross_entropy.with_grad`.
   If you kept the output of sigmoid, tanh or softmax, `backward_from_output` computes less.
+- **Join steps with [`define`](defining.md).** `fa.define("gelu(x + bias)", bias=b)` is one pass.
 - **Keep arrays contiguous,** with the rows of softmax along the last axis.
 - **Threads start by themselves** on large arrays. If your own processes already fill the CPUs, call
   `fa.set_num_threads(1)`.
@@ -181,7 +181,8 @@ def _paragraphs(stored: Stored) -> Iterator[str]:
     yield _wrapped(
         "The *smooth set* is the chart's twelve activations, which all need an exponential or the "
         "like. *The fastest peer* is whichever of tuned NumPy, SciPy, PyTorch, JAX and ONNX "
-        "Runtime won that timing. Each line gives the mean of its timings, and their range."
+        "Runtime won that timing. Each line gives the mean of its timings, and their range. "
+        "Below 1×, fastact is the slower."
     )
     yield _overview(stored, "kernels")
     yield "fastact's own times, in nanoseconds per element. The derivatives are in float32.\n"
@@ -211,7 +212,9 @@ def _paragraphs(stored: Stored) -> Iterator[str]:
     )
     yield METHOD + _wrapped(f"- Versions: {', '.join(versions)}.", "  ")
     notes = ([s.title, s.note] for key, s in all_sections().items() if s.note and key in stored)
+    yield "<details><summary>The inputs of each timing</summary>\n"
     yield _table(["Work", "Details"], notes, ())
+    yield "</details>\n"
 
 
 def headline(stored: Stored) -> str:

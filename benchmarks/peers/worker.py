@@ -32,7 +32,7 @@ def main(keys: list[str], functions: list[str], peers: list[str], seconds: float
         section = sections[key]
         versions = {"fastact": info.version, "NumPy": np.__version__}
         session = Session(functions, list(filter(setting.allows, peers)), seconds, versions)
-        faulthandler.dump_traceback_later(MOST_SECONDS * max(1, seconds / 0.05), exit=True)
+        faulthandler.dump_traceback_later(MOST_SECONDS * max(1, seconds / 0.04), exit=True)
         with setting.enforced():
             cells = [cell for cell in section.cells(session) if len(cell.times) > 1]
         targets = (section.is_cost, section.mean_target)

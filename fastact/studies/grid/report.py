@@ -104,7 +104,7 @@ def _against_the_paper(effects: Effects) -> Iterator[str]:
     if names := ", ".join(by_cause["framework"]):
         yield (
             f"The paper's differences for {effects.role} {names} belong to its framework: "
-            "it has them beat linear, or slow by a share of the time that they do not cost here."
+            "there they are faster than linear, or slower by a larger share than here."
         )
     if names := ", ".join(by_cause["function"]):
         ours, theirs = (

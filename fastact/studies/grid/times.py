@@ -52,9 +52,9 @@ class Effects(NamedTuple):
     def cause(self, name: str) -> str:
         """What made the paper's time differ from linear's. Empty if either was not timed.
 
-        "noise" if the paper's interval holds 0. "function" if fastact slows too, and by no clearly
-        smaller share of its time. Otherwise "framework": the difference does not show here, or the
-        paper beats linear, which computes nothing.
+        "noise" if the paper's interval holds 0. "framework" if the paper beats linear, which
+        computes nothing, or slows by a clearly larger share of its time than fastact. Otherwise
+        "function" if fastact slows too, and "unclear" if its interval is too wide to tell.
         """
         index = self.names.index(name)
         paper, ours = self.extra["paper"][index], self.extra["fastact"][index]
@@ -64,7 +64,9 @@ class Effects(NamedTuple):
             return "noise"
         linear = self.names.index("linear")
         gap = self.seconds["paper"][linear] / self.seconds["fastact"][linear]
-        return "function" if ours.low > 0 and 0 < paper.low <= gap * ours.high else "framework"
+        if not 0 < paper.low <= gap * ours.high:
+            return "framework"
+        return "function" if ours.low > 0 else "unclear"
 
 
 def effects(role: str, names: Sequence[str], times: Mapping[str, Array]) -> Effects:
