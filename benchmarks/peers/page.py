@@ -26,7 +26,7 @@ ADVICE = """\
 ## Getting the most from it
 
 - **Call it once on a whole array.** A call on a few elements costs about as much as `np.exp` does,
-  and nearly all of that is overhead. In [Numba or Cython](compiled.md) too, pass rows and not scalars.
+  and nearly all of that is overhead. In [Numba or Cython](compiled.md) too, pass whole rows.
 - **Use float32** unless you need float64, which moves twice the bytes and needs longer formulas.
 - **Reuse the output** with `out=`, or work in place with `out=x`. The data then stay in cache.
 - **Use the forms that do several steps in one pass:** `backward(x, dy)` for `dy * derivative(x)`,
