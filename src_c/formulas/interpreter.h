@@ -7,7 +7,6 @@
 #include "primitives.h"
 #include "program.h"
 
-#define LONGEST_TILE (4096 / sizeof(real))
 #define CACHED_REALS ((24 << 10) / sizeof(real))
 
 /* A value that is the same for all elements fills one block, and has a stride of 0. */
@@ -52,7 +51,8 @@ INLINE void finish_block(real *out, size_t at, const vec block[UNROLL], uintptr_
     INLINE void name##_block(const place *in, vec *block, UNUSED bool careful) {                   \
         EACH_VECTOR {                                                                              \
             UNUSED vec a = INPUT(0, input_count), b = INPUT(1, input_count),                       \
-                       c = INPUT(2, input_count), d = INPUT(3, input_count);                       \
+                       c = INPUT(2, input_count), d = INPUT(3, input_count),                       \
+                       e = INPUT(4, input_count);                                                  \
             block[u] = result;                                                                     \
         }                                                                                          \
     }                                                                                              \
@@ -120,7 +120,8 @@ INLINE size_t lay_out_places(machine *m, const fa_span *span) {
         *next++ = fill_block(&unused, splat(program->constants[k]));
     int blocks = span->uniform_params ? program->param_step_count : 0;
     int tiles = program->param_step_count + program->register_count - blocks;
-    size_t length = LONGEST_TILE;
+    /* A long tile pays less for starting each step, but data from memory have to come in time. */
+    size_t length = (span->streaming ? 1 : 2) * PREFETCH_BYTES / sizeof(real);
     while (length > BLOCK && length * (size_t)(tiles + 2 * form->data_count) > CACHED_REALS)
         length /= 2;
     if (tiles == 0) length = span->count;

@@ -31,7 +31,7 @@ INLINE vec weigh(vec slope, vec dy, bool careful) {
 INLINE vec signum(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(splat(1), x))); }
 
 /* X(name, number of inputs, whether a block with a NaN is done again with `careful`, result from
- * the inputs a, b, c and d).
+ * the inputs a to e).
  *
  * A row named INNER_OUTER does OUTER(INNER(...), ...) in one pass with the same roundings. Programs
  * use any such row that they find here. */
@@ -72,6 +72,9 @@ INLINE vec signum(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(s
     X(chain_add, 3, true, add(chain(a, b, careful), c))                                            \
     X(chain_chain, 3, true, chain(chain(a, b, careful), c, careful))                               \
     X(chain_add_weigh, 4, true, weigh(add(chain(a, b, careful), c), d, careful))                   \
+    X(chain_keep_nan, 4, true, keep_nan(c, keep_nan(d, chain(a, b, careful))))                     \
+    X(chain_keep_nan_weigh, 5, true,                                                               \
+      weigh(keep_nan(c, keep_nan(d, chain(a, b, careful))), e, careful))                           \
     X(keep_nan_weigh, 4, true, weigh(keep_nan(b, keep_nan(c, a)), d, careful))
 
 #endif

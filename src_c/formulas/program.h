@@ -5,7 +5,7 @@
 
 #include "../runtime/compiler.h"
 
-#define FA_MAX_STEP_INPUTS 4
+#define FA_MAX_STEP_INPUTS 5
 #define FA_MAX_PLACES 900
 
 typedef struct {
