@@ -176,3 +176,10 @@ def test_numba_refuses_it_by_name():
     pytest.importorskip("fastact._interop.numba").init()
     with pytest.raises(numba.TypingError, match=r"snake.*defined"):
         numba.njit(lambda x: snake(x))(np.ones(3))
+
+
+def test_the_stored_format_does_not_change():
+    listing = ("x", "a", ("elu", 0, 1), 2.0, ("multiply", 2, 3))
+    stored = "f", listing, {"a": 1.0}, "elu(x, a) * 2", "Text.", (None,) * 4, {"a": 3.0}
+    restore = pickle.loads(b"cfastact._formulas\nrestore\n.")
+    assert restore(*stored) == fa.define("elu(x, a) * 2", name="f", a=3)
