@@ -263,3 +263,15 @@ def test_the_columns_of_one_dask_table_keep_their_order():
     table = pd.DataFrame({"a": [4.0, 3, 2, 1], "b": [1.0, 2, 3, 5]}, [1, 0, 1, 0])
     lazy = dd.from_pandas(table, 2, sort=False)
     assert fa.reglu(lazy.a, lazy.b).compute(scheduler="sync").tolist() == [4, 6, 6, 5]
+
+
+def test_weights_with_more_axes_widen_a_container():
+    x, b = np.log([1.0, 2, 4]), np.array([[1.0, 1, 1], [0, 1, 2]])
+    expected = np.log([7, 10])
+    for pair in [(da.from_array(x, 2), b), (x, da.from_array(b, 1))]:
+        np.testing.assert_allclose(fa.logsumexp(pair[0], -1, b=pair[1]).compute(), expected)
+    weights = xr.DataArray(b, {"mix": ["p", "q"]}, ("mix", "part"))
+    result = fa.logsumexp(xr.DataArray(x, dims="part"), "part", b=weights.T)
+    xr.testing.assert_allclose(result, xr.DataArray(expected, {"mix": ["p", "q"]}))
+    gradient = fa.logsumexp.backward(da.from_array(np.stack([x, x])), [7, 10], -1, b=b)
+    np.testing.assert_allclose(gradient.compute(), [[1, 2, 4], [0, 2, 8]])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -84,6 +84,11 @@ class Call:
     def ndim(self) -> int:
         return np.ndim(self.x) if self.has_rows else max(map(np.ndim, self.operands.values()))
 
+    @property
+    def widening(self) -> list[str]:
+        """The operands that x is broadcast against, such as logsumexp's `b`."""
+        return [name for name in self.operands if self.slots[name].widens]
+
     def row_axes(self) -> tuple[int, ...]:
         if not self.has_rows:
             return ()
@@ -117,11 +122,11 @@ class Call:
         lengths = {axis: part.stop if part else 1 for axis, part in self.parts(slot).items()}
         return tuple(lengths.get(axis, self.x.shape[axis]) for axis in self.axes(slot))
 
-    def require_broadcast(self) -> None:
-        """A library would say so in its own terms. Dask's unknown length is NaN."""
-        shapes = {name: np.shape(value) for name, value in self.operands.items()}
+    def common_shape(self, names: Iterable[str]) -> tuple[int, ...]:
+        """What these operands broadcast to. Dask's unknown length is NaN, and counts as 1."""
+        shapes = {name: np.shape(self.arguments[name]) for name in names}
         try:
-            np.broadcast_shapes(*([n if n == n else 1 for n in it] for it in shapes.values()))
+            return np.broadcast_shapes(*([n if n == n else 1 for n in s] for s in shapes.values()))
         except ValueError:
             listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
             raise ValueError(f"{self.label}: these shapes do not broadcast: {listed}") from None

@@ -35,7 +35,7 @@ def _task_arguments(call: Call, arrays: dict[str, Any], which: int) -> dict[str,
 def map_elements(call: Call) -> Any:
     tables = {name: value for name, value in call.operands.items() if _is_table(value)}
     if not tables:
-        call.require_broadcast()
+        call.common_shape(call.operands)
         ufunc.judge(call)
         return map_blocks(call)
     tables = _aligned(call, tables)
@@ -87,6 +87,9 @@ def map_blocks(call: Call) -> Any:
     dask = sys.modules["dask.array"]
     if "out" in call.options:
         raise TypeError(f"{call.label}: a lazy result cannot go to out; use dask.array.store")
+    if call.widening and not np.isnan(np.shape(call.x)).any():
+        shape = call.common_shape([call.first, *call.widening])
+        call = call.changed({call.first: dask.broadcast_to(call.x, shape)})
     rows = call.row_axes()
     if rows:
         x = dask.asarray(call.x)

@@ -31,7 +31,7 @@ def map_elements(call: Call) -> Any:
         frame = sys.modules["pandas"].DataFrame
         blocks = {name: frame(as_array(table), *like.axes) for name, table in tables.items()}
         return ufunc.apply(call.changed(blocks))
-    call.require_broadcast()
+    call.common_shape(call.operands)
 
     def column(value: Any, k: int) -> Any:
         if is_pandas(value):

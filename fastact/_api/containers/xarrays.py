@@ -34,7 +34,11 @@ def _template(call: Call, slot: Operand) -> Any:
 
 def map_rows(call: Call) -> Any:
     xarray, x = sys.modules["xarray"], call.x
-    call = call.with_numbered_axes(x.dims)
+    for value in (call.arguments[name] for name in call.widening):
+        if is_from(value, "xarray", "DataArray"):
+            new = [dim for dim in value.dims if dim not in x.dims]
+            x = x.expand_dims({dim: value.indexes.get(dim, value.sizes[dim]) for dim in new})
+    call = call.changed({call.first: x}).with_numbered_axes(x.dims)
     data = {}
     for name, value in call.operands.items():
         if is_from(value, "xarray", "DataArray"):
