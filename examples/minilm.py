@@ -10,6 +10,7 @@ is left in the products. The weights (90 MB) are downloaded on the first run.
 
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = 6
 HEADS = 12
 TOKENS = 128
+# A few texts at a time stay in the cache from one step to the next.
+GROUP = 16
 BIAS_GELU = fa.define("gelu(x + bias)", bias=0.0, name="bias_gelu")
 SENTENCES = (
     "The ferry leaves the harbour at seven, unless the fog is too thick.",
@@ -46,16 +49,22 @@ def embed(
     matmul: Function = np.matmul,
 ) -> Array:
     """A unit vector for each row of token ids. `present` is False on padding."""
-    batch, length = tokens.shape
     bias_gelu, softmax, layer_norm = get(BIAS_GELU), get("softmax"), get("layer_norm")
+    length = tokens.shape[1]
 
-    def project(x: Array, name: str) -> Array:
-        y: Array = matmul(x, weights[f"{name}.weight"].T)
+    @cache
+    def buffer(use: str, *shape: int) -> Array:
+        """All layers share these, since the system takes time to hand out fresh memory."""
+        return np.empty(shape, np.float32)
+
+    def project(x: Array, layer: str, part: str) -> Array:
+        weight = weights[f"{layer}.{part}.weight"]
+        y: Array = matmul(x, weight.T, out=buffer(part, len(x), len(weight)))
         return y
 
-    def dense(x: Array, name: str) -> Array:
-        y = project(x, name)
-        y += weights[f"{name}.bias"]
+    def dense(x: Array, layer: str, part: str) -> Array:
+        y = project(x, layer, part)
+        y += weights[f"{layer}.{part}.bias"]
         return y
 
     def normalise(x: Array, name: str) -> None:
@@ -63,31 +72,41 @@ def embed(
         layer_norm(x, weight=weight, bias=bias, eps=1e-12, out=x)
 
     def heads(x: Array) -> Array:
-        return x.reshape(batch, length, HEADS, -1).swapaxes(1, 2)
+        return x.reshape(len(x) // length, length, HEADS, -1).swapaxes(1, 2)
 
-    def attend(x: Array, name: str) -> Array:
-        query, key, value = (dense(x, f"{name}.{part}") for part in ("query", "key", "value"))
-        scores = matmul(heads(query), heads(key).swapaxes(2, 3))
-        scale = (x.shape[-1] // HEADS) ** -0.5
-        softmax(scores, scale=scale, mask=present[:, None, None, :], out=scores)
-        context = np.empty_like(x)
-        matmul(scores, heads(value), out=heads(context))
-        return context
+    def attend(x: Array, layer: str, mask: Array) -> Array:
+        query = heads(dense(x, layer, "self.query"))
+        # The key's bias would add one number to a whole row of scores, which softmax ignores.
+        key, value = (heads(project(x, layer, f"self.{part}")) for part in ("key", "value"))
+        scores = buffer("scores", *query.shape[:-1], length)
+        matmul(query, key.swapaxes(2, 3), out=scores)
+        softmax(scores, scale=query.shape[-1] ** -0.5, mask=mask, out=scores)
+        context = buffer("context", *x.shape)
+        matmul(scores, value, out=heads(context))
+        # Each row of scores sums to 1, so the value's bias can join that of the output.
+        moved = weights[f"{layer}.output.dense.weight"] @ weights[f"{layer}.self.value.bias"]
+        y = project(context, layer, "output.dense")
+        y += weights[f"{layer}.output.dense.bias"] + moved
+        return y
 
-    x = weights["embeddings.word_embeddings.weight"][tokens]
-    x += weights["embeddings.position_embeddings.weight"][:length]
-    x += weights["embeddings.token_type_embeddings.weight"][0]
-    x = x.reshape(batch * length, -1)
-    normalise(x, "embeddings")
-    for layer in (f"encoder.layer.{index}" for index in range(LAYERS)):
-        x += dense(attend(x, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
-        normalise(x, f"{layer}.attention.output")
+    def encode(x: Array, mask: Array) -> None:
+        normalise(x, "embeddings")
+        for layer in (f"encoder.layer.{index}" for index in range(LAYERS)):
+            x += attend(x, f"{layer}.attention", mask)
+            normalise(x, f"{layer}.attention.output")
 
-        hidden = project(x, f"{layer}.intermediate.dense")
-        bias_gelu(hidden, bias=weights[f"{layer}.intermediate.dense.bias"], out=hidden)
-        x += dense(hidden, f"{layer}.output.dense")
-        normalise(x, f"{layer}.output")
-    return pool(x.reshape(batch, length, -1), present)
+            hidden = project(x, layer, "intermediate.dense")
+            bias_gelu(hidden, bias=weights[f"{layer}.intermediate.dense.bias"], out=hidden)
+            x += dense(hidden, layer, "output.dense")
+            normalise(x, f"{layer}.output")
+
+    states = weights["embeddings.word_embeddings.weight"][tokens]
+    states += weights["embeddings.position_embeddings.weight"][:length]
+    states += weights["embeddings.token_type_embeddings.weight"][0]
+    for start in range(0, len(tokens), GROUP):
+        group = slice(start, start + GROUP)
+        encode(states[group].reshape(-1, states.shape[-1]), present[group, None, None, :])
+    return pool(states, present)
 
 
 def pool(states: Array, present: Array) -> Array:
@@ -130,7 +149,7 @@ def timed_run(inputs: tuple[dict[str, Array], Array, Array], get: Function) -> R
     """One forward pass with the functions that `get` returns."""
     durations = []
 
-    def timed_matmul(a: Array, b: Array, out: Array | None = None) -> Array:
+    def timed_matmul(a: Array, b: Array, out: Array) -> Array:
         start = time.perf_counter()
         product: Array = np.matmul(a, b, out=out)
         durations.append(time.perf_counter() - start)

@@ -38,3 +38,23 @@ def test_padding_changes_nothing(inputs):
     alone = minilm.embed(weights, tokens[:1, :5], present[:1, :5])
     np.testing.assert_allclose(padded[:1], alone, atol=1e-5)
     assert np.abs(padded[0] - padded[1]).max() > 1e-3
+
+
+def test_the_groups_change_nothing(inputs, monkeypatch):
+    whole = minilm.embed(*inputs)
+    monkeypatch.setattr(minilm, "GROUP", 1)
+    np.testing.assert_allclose(minilm.embed(*inputs), whole, atol=1e-5)
+
+
+def test_the_embeddings_are_those_of_transformers(inputs):
+    torch, transformers = map(pytest.importorskip, ("torch", "transformers"))
+    weights, tokens, present = inputs
+    sizes = (20, WIDTH, minilm.LAYERS, minilm.HEADS, 40)
+    names = "vocab_size hidden_size num_hidden_layers num_attention_heads intermediate_size"
+    config = transformers.BertConfig(
+        **dict(zip(names.split(), sizes, strict=True)), max_position_embeddings=20
+    )
+    model = transformers.BertModel(config, add_pooling_layer=False).eval()
+    model.load_state_dict({name: torch.from_numpy(weights[name]) for name in model.state_dict()})
+    states = model(torch.from_numpy(tokens), torch.from_numpy(present))[0].detach().numpy()
+    np.testing.assert_allclose(minilm.embed(*inputs), minilm.pool(states, present), atol=1e-5)

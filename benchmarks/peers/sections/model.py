@@ -15,7 +15,7 @@ from fastact.speed.timing import Call, check_agreement
 ONNX_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
-def _onnx_runtime(session: Session, tokens: Array, present: Array) -> Call:
+def _onnx_runtime(session: Session, tokens: Array, present: Array) -> dict[str, Call]:
     import onnxruntime
     from huggingface_hub import hf_hub_download
 
@@ -28,7 +28,15 @@ def _onnx_runtime(session: Session, tokens: Array, present: Array) -> Call:
         "attention_mask": present.astype(np.int64),
         "token_type_ids": np.zeros_like(tokens),
     }
-    return lambda: minilm.pool(model.run(None, feed)[0], present)
+
+    def embed(group: int) -> Array:
+        parts = (
+            {name: array[start : start + group] for name, array in feed.items()}
+            for start in range(0, len(tokens), group)
+        )
+        return minilm.pool(np.concatenate([model.run(None, part)[0] for part in parts]), present)
+
+    return {"ORT": partial(embed, len(tokens)), "ORT in groups": partial(embed, minilm.GROUP)}
 
 
 @section(
@@ -37,8 +45,9 @@ def _onnx_runtime(session: Session, tokens: Array, present: Array) -> Call:
     "the same embeddings, and at most 0.08 of the time outside matrix products",
     rival="the whole pass",
     is_cost=True,
-    note=f"ONNX Runtime runs the float32 export {ONNX_MODEL} with every graph optimisation. It and "
-    "NumPy's BLAS each choose their kernels for the CPU.",
+    note=f"ONNX Runtime runs the float32 export {ONNX_MODEL} with every graph optimisation, on the "
+    "whole batch or in the example's groups, whichever is faster. It and NumPy's BLAS each choose "
+    "their kernels for the CPU.",
     unit="ms",
     topic="model",
 )
@@ -57,6 +66,6 @@ def whole_model(session: Session) -> Iterator[Cell]:
     if "ORT" in session.peers:
         calls = {
             "fastact": partial(minilm.embed, *inputs),
-            "ORT": _onnx_runtime(session, *inputs[1:]),
+            **_onnx_runtime(session, *inputs[1:]),
         }
         yield session.duel("the whole pass", "", calls, 10**6, None)

@@ -120,7 +120,7 @@ for threads, suffix, words in ((1, "", ""), (2, "_threads", ", on two threads"))
         f"A PyTorch step with any layer that `replace` swaps{words}",
         "no slower",
         note="A 32-256-10 network, with batches that give the activation 50,000 elements, the "
-        "fewest that fastact takes over, and a million; for the exact GELU, four million."
+        "fewest that fastact takes over, and a million; four million for exact GELU."
         * (threads == 1),
         **shared,
     )(_replaced_layers)
