@@ -81,10 +81,10 @@ INLINE vec sparse_sigmoid_derivative(vec x) {
 #define HARD_SIGMOID_PARAMS SLOTS(PARAM(slope, FA_MODERATE), PARAM(offset, FA_MODERATE))
 
 #define BOUNDED_KERNELS(X)                                                                         \
-    TUNED_ACTIVATION(X, sigmoid, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                                  \
+    TUNED_ACTIVATION(X, sigmoid, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)                   \
     FROM_OUTPUT(X, sigmoid, sigmoid_slope_from_output)                                             \
     GATED(X, sigmoid_gated, sigmoid, SMOOTH)                                                       \
-    TUNED_ACTIVATION(X, tanh, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                                     \
+    TUNED_ACTIVATION(X, tanh, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)                      \
     FROM_OUTPUT(X, tanh, tanh_slope_from_output)                                                   \
     TUNED_ACTIVATION(X, bipolar_sigmoid, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                          \
     ACTIVATION(X, softsign, NO_SLOTS, SMOOTH)                                                      \

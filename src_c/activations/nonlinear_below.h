@@ -22,9 +22,7 @@ INLINE vec elu_derivative(vec x, vec alpha) {
 INLINE vec elu_second_derivative(vec x, vec alpha) {
     return zero_where(is_positive(x), elu_slope_below(x, alpha));
 }
-INLINE vec elu_alpha_slope(vec x, UNUSED vec alpha) {
-    return zero_where(is_positive(x), unit_elu_value(x));
-}
+INLINE vec elu_alpha_slope(vec x, UNUSED vec alpha) { return unit_elu_value(negative_part(x)); }
 INLINE vec elu_alpha_mixed(vec x, UNUSED vec alpha) {
     return zero_where(is_positive(x), unit_elu_derivative(x));
 }
@@ -78,8 +76,9 @@ INLINE vec celu_alpha_slope(vec x, vec alpha) {
 #define CELU_PARAMS SLOTS(PARAM(alpha, FA_DIVISOR))
 
 #define NONLINEAR_BELOW_KERNELS(X)                                                                 \
-    ACTIVATION_WITH_UNIT(X, elu, ELU_PARAMS, unit_elu, FLAT_AT_ZERO_PARAM, HAS_HALF_LOOP)          \
+    ACTIVATION_WITH_UNIT(X, elu, ELU_PARAMS, unit_elu, FLAT_AT_ZERO_PARAM,                         \
+                         HAS_HALF_LOOP | MEDIUM_CHAIN)                                             \
     LINEAR_PARAM_GRAD(X, elu, ELU_PARAMS, alpha, elu_alpha)                                        \
     ACTIVATION_WITH_UNIT(X, celu, CELU_PARAMS, unit_elu, SMOOTH, NO_TRAITS)                        \
     PARAM_GRAD(X, celu, CELU_PARAMS, alpha, celu_alpha, FLAT_AT_ZERO_SLOPE)                        \
-    TUNED_ACTIVATION(X, selu, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)
+    TUNED_ACTIVATION(X, selu, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)

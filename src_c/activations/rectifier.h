@@ -1,4 +1,5 @@
 /* Activations that are zero or a line below a corner. */
+#include "../math/exp.h"
 
 INLINE vec relu_value(vec x) { return at_least(x, splat(0)); }
 INLINE vec relu_derivative(vec x) { return keep_nan(x, only_where(is_positive(x), splat(1))); }
@@ -94,12 +95,12 @@ INLINE vec reblu_derivative(vec x, vec alpha) {
                        mul_add(alpha, divide(p.bounded, p.root), splat(1)));
     return zero_where(less_equal(x, splat(0)), slope);
 }
-/* alpha / (x^2 + 1)^(3/2), by steps that cannot overflow. */
+/* alpha / (x^2 + 1)^(3/2) */
 INLINE vec reblu_second_derivative(vec x, vec alpha) {
     reblu_parts p = reblu_split(x);
-    vec one = zero_where(greater(x, splat(BY_PRECISION(0x1p70, 0x1p500))), splat(1));
-    vec inverse = divide(one, at_least(p.root, p.x));
-    return zero_where(less_equal(x, splat(0)), mul(mul(mul(alpha, inverse), inverse), inverse));
+    vec root = at_most(at_least(p.root, p.x), splat(MAX_FINITE / 8));
+    vec bend = times_power(root, -3, alpha, splat(0));
+    return zero_where(less_equal(x, splat(0)), bend);
 }
 
 #define RRELU_PARAMS SLOTS(PARAM(lower, FA_FINITE), UPPER_BOUND(upper, FA_FINITE))

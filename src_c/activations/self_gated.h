@@ -23,7 +23,7 @@ INLINE vec gelu_derivative(vec x) {
 INLINE vec gelu_second_derivative(vec x) {
     vec a = at_most(magnitude(x), splat(NORMAL_REACH));
     vec factor = mul(fused_mul_add(negate(a), a, splat(2)), splat(0.39894228040143268));
-    return unlift_signed(mul(factor, gaussian(a, 0)));
+    return unlift_signed(times_gaussian(factor, a, 0));
 }
 
 /* Beyond this the gate's tail is less than any subnormal number. */
@@ -145,7 +145,7 @@ INLINE swish_parts swish_split(vec x, vec beta) {
                          exp_beside_one(decay), decay};
 }
 INLINE vec swish_product(vec base, int power, vec factor, swish_parts p) {
-    return times_power(base, power, mul(factor, exp_mantissa(p.decay)), p.decay);
+    return times_power(base, power, mul(factor, exp_mantissa(p.decay)), p.decay.n);
 }
 INLINE vec times_silu_bend(vec base, swish_parts p) {
     vec factor = gated_bend_factor(splat(2), magnitude(p.u), p.e);
@@ -182,39 +182,32 @@ INLINE vec hard_swish_second_derivative(vec x) {
     return keep_nan(x, only_where(less(magnitude(x), splat(3)), splat(1.0 / 3)));
 }
 
-/* From here on the gate and the slope round to 1, and e^4x is still finite. */
+/* From here on the slope rounds to 1, and e^4x is still finite. */
 #define MISH_REACH 21
 
-typedef struct {
-    vec x, lifted, e, d; /* x within bounds, e^x lifted and not, and d = e (e + 2) + 2 */
-} mish_parts;
-
-INLINE mish_parts mish_split(vec x) {
-    vec bounded = clamp(x, splat(LIFTED_FLOOR), splat(MISH_REACH));
-    vec lifted = exp_normal(exp_split(LIFT, bounded)), e = beside_one(lifted);
-    return (mish_parts){bounded, lifted, e, mul_add(e, add(e, splat(2)), splat(2))};
-}
-
-/* The gate is 1 - 2/d = e (1 - e (e + 1) / d). Each form is used where its quotient is the small
- * part. */
+/* x / (s + 1 / 4s) for s = e^-x + 1/2. The denominator overflows as silu's does. */
 INLINE vec mish_value(vec x) {
-    mish_parts p = mish_split(x);
-    mask negative = is_negative(x);
-    vec share = quotient(choose(negative, mul_add(p.e, p.e, p.e), splat(2)), p.d);
-    vec whole = mul(p.x, p.lifted);
-    /* Without an FMA, the product with a negligible share could underflow. */
-    vec lessened = HAS_FMA ? whole : zero_where(less(x, splat(-LOGISTIC_REACH)), whole);
-    vec below = at_least(sub_product(whole, lessened, share), splat(MISH_LOWEST * LIFTED_ONE));
-    return choose(negative, unlift_negative(below), sub_product(x, p.x, share));
+    const double unit = ldexp(1, GATED_DROP);
+    vec reach = splat(LOGISTIC_REACH), bounded = clamp(x, splat(-exp_overflow(GATED_DROP)), reach);
+    exp_parts e = exp_split_signed(GATED_DROP, -1, bounded);
+    vec s = mul_add(exp_power(e), e.growth, splat(unit / 2));
+    if (STALLS_ON_UNDERFLOW) s = at_most(s, splat(1 / unit));
+    vec rest = mul_add(reciprocal(s), splat(unit * unit / 4), splat(unit / 2));
+    vec y = mul(quotient(bounded, mul_add(exp_power(e), e.growth, rest)), splat(unit));
+    return choose(less(x, reach), at_least(y, splat(MISH_LOWEST)), x);
 }
-/* e (e^3 + 4e^2 + (4x + 6) e + 4x + 4) / d^2 = 1 + (4x e (e + 1) - 2d) / d^2 */
+
+/* With e = e^x and d = e (e + 2) + 2, the slope is
+ * e (e^3 + 4e^2 + (4x + 6) e + 4x + 4) / d^2 = 1 + (4x e (e + 1) - 2d) / d^2. */
 INLINE vec mish_derivative(vec x) {
-    mish_parts p = mish_split(x);
-    vec four = splat(4), cubic = mul_add(p.e, add(p.e, four), mul_add(p.x, four, splat(6)));
-    vec below = mul(mul_add(p.e, cubic, mul_add(p.x, four, four)), p.lifted);
-    vec above = sub_product(mul(mul(p.x, four), mul_add(p.e, p.e, p.e)), p.d, splat(2));
+    vec bounded = clamp(x, splat(LIFTED_FLOOR), splat(MISH_REACH)), four = splat(4);
+    vec lifted = exp_normal(exp_split(LIFT, bounded)), e = beside_one(lifted);
+    vec d = mul_add(e, add(e, splat(2)), splat(2));
+    vec cubic = mul_add(e, add(e, four), mul_add(bounded, four, splat(6)));
+    vec below = mul(mul_add(e, cubic, mul_add(bounded, four, four)), lifted);
+    vec above = sub_product(mul(mul(bounded, four), mul_add(e, e, e)), d, splat(2));
     mask negative = is_negative(x);
-    vec ratio = divide(choose(negative, below, above), square(p.d));
+    vec ratio = divide(choose(negative, below, above), square(d));
     vec slope = choose(negative, unlift_positive(magnitude(ratio)), add(ratio, splat(1)));
     return copy_sign(slope, sub(x, splat(MISH_MINIMUM)));
 }
@@ -245,7 +238,7 @@ INLINE vec mish_second_derivative(vec x) {
     TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)                   \
     GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
     ACTIVATION(X, hytana, NO_SLOTS, SMOOTH)                                                        \
-    ACTIVATION_WITH_UNIT(X, swish, SWISH_PARAMS, silu, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)         \
+    ACTIVATION_WITH_UNIT(X, swish, SWISH_PARAMS, silu, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)       \
     PARAM_GRAD(X, swish, SWISH_PARAMS, beta, swish_beta, SMOOTH)                                   \
     GATED(X, swiglu, silu, SMOOTH)                                                                 \
     ACTIVATION(X, hard_swish, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                        \

@@ -45,7 +45,7 @@ INLINE vec softplus_in_beta(vec x, vec beta, int order) {
     vec share = divide(size, add(exp_beside_one(decay), splat(1)));
     vec h = mul_add(share, exp_mantissa(decay), softplus_excess(decay));
     vec sum = order == 1 ? negate(h) : mul_add(square(share), exp_mantissa(decay), add(h, h));
-    return times_power(divide(splat(1), beta), order + 1, sum, decay);
+    return times_power(divide(splat(1), beta), order + 1, sum, decay.n);
 }
 INLINE vec softplus_beta_slope(vec x, vec beta) { return softplus_in_beta(x, beta, 1); }
 INLINE vec softplus_beta_bend(vec x, vec beta) { return softplus_in_beta(x, beta, 2); }
@@ -103,7 +103,7 @@ INLINE vec sparse_plus_value(vec x) {
 #define SQUAREPLUS_PARAMS SLOTS(PARAM(b, FA_MODERATE_NOT_NEGATIVE))
 
 #define UNBOUNDED_ABOVE_KERNELS(X)                                                                 \
-    TUNED_ACTIVATION(X, exponential, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                              \
+    TUNED_ACTIVATION(X, exponential, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)                 \
     FROM_OUTPUT(X, exponential, exponential_slope_from_output)                                     \
     ACTIVATION_WITH_UNIT(X, softplus, SOFTPLUS_PARAMS, unit_softplus, SMOOTH,                      \
                          HAS_HALF_LOOP | LONG_CHAIN)                                               \

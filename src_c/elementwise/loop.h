@@ -13,9 +13,11 @@ enum {
     NO_TRAITS = 0,
     HAS_UNIT_LOOP = 1, /* it has a faster step for a parameter of 1 */
     HAS_HALF_LOOP = 2, /* the half types have a target of their own, with shorter polynomials */
-    COPIES = 4,      /* the C library does it faster, with stores that need not read their lines */
-    COMPACT = 8,     /* one loop, a vector at a time: a tenth of the code, for forms in less use */
-    LONG_CHAIN = 16, /* its steps wait for each other, so more vectors go side by side */
+    COPIES = 4,  /* the C library does it faster, with stores that need not read their lines */
+    COMPACT = 8, /* one loop, a vector at a time: a tenth of the code, for forms in less use */
+    /* Its steps wait for each other, so more vectors go side by side. Choose by timing. */
+    MEDIUM_CHAIN = 16,
+    LONG_CHAIN = 32,
 };
 
 /* Converting in the loop saves two passes over a tile. It is worth its code in the forms of one
@@ -33,6 +35,7 @@ typedef struct {
     fa_dtype data_dtype, output_dtype;
     size_t data_size;
     bool converts_halves, streaming;
+    bool in_pairs; /* bfloat16 is read as 32-bit words: the even elements, then the odd ones */
     real *operands[FA_MAX_OPERANDS];
     real *outputs[FA_MAX_OUTPUTS];
     vec uniform[FA_MAX_PARAMS];
@@ -50,9 +53,12 @@ INLINE param_kind classify_params(const fa_span *span, int data_count, int param
     return unit ? UNIT_PARAMS : UNIFORM_PARAMS;
 }
 
+/* A loop is compiled for the dtypes that its span names or, to save the branches, for one. */
+#define ANY_DTYPE FA_BOOL
+
 /* The span is copied, or every store could have changed it as far as the compiler knows. */
-INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int data_count,
-                       int param_count, int output_count, int traits) {
+INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, fa_dtype known,
+                       int data_count, int param_count, int output_count, int traits) {
     s->data_count = data_count;
     s->param_count = param_count;
     s->converts_halves = CONVERTS_HALVES(data_count, output_count, traits);
@@ -60,9 +66,10 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     s->rows = span->param_rows;
     s->row_offset = 0;
     s->ahead = PREFETCH_BYTES + span->prefetch_shift;
-    s->data_size = fa_itemsize(span->data_dtype);
-    s->data_dtype = span->data_dtype;
-    s->output_dtype = span->output_dtype;
+    s->data_dtype = known == ANY_DTYPE ? span->data_dtype : known;
+    s->output_dtype = known == ANY_DTYPE ? span->output_dtype : known;
+    s->data_size = fa_itemsize(s->data_dtype);
+    s->in_pairs = known == FA_BFLOAT16;
     s->streaming = span->streaming && ACCURACY > 16;
     UNROLLED for (int k = 0; k < data_count + param_count; k++) s->operands[k] = span->operands[k];
     UNROLLED for (int k = 0; k < output_count; k++) {
@@ -73,12 +80,18 @@ INLINE void start_loop(loop_state *s, const fa_span *span, param_kind kind, int 
     }
 }
 
+INLINE bool is_all(const fa_span *span, fa_dtype dtype) {
+    return ACCURACY == 16 && span->data_dtype == dtype && span->output_dtype == dtype;
+}
+
 /* How many vectors a loop takes at once. */
-#define MAX_WIDTH (REGISTERS == 32 ? 8 : 6)
 INLINE size_t loop_width(int traits, param_kind kind, int param_count) {
     if (traits & COMPACT) return 1;
-    bool has_constants_only = param_count == 0 || kind == UNIT_PARAMS;
-    return traits & LONG_CHAIN && has_constants_only && HAS_FMA ? MAX_WIDTH : UNROLL;
+    /* A parameter would take the registers. */
+    if (param_count && kind != UNIT_PARAMS) return UNROLL;
+    return traits & LONG_CHAIN     ? LONG_UNROLL
+           : traits & MEDIUM_CHAIN ? (UNROLL + LONG_UNROLL) / 2
+                                   : UNROLL;
 }
 
 #define EACH_OF(width) UNROLLED for (size_t u = 0; u < width; u++)
@@ -88,7 +101,9 @@ INLINE void load_first_data(const loop_state *s, size_t at, size_t width, vec *f
 #if PRECISION == 32
     if (s->converts_halves && s->data_dtype != FA_FLOAT32) {
         const uint16_t *halves = (const uint16_t *)s->operands[0] + at;
-        if (s->data_dtype == FA_FLOAT16)
+        if (s->in_pairs && width > 1)
+            EACH_OF(width) first[u] = load_alternate_bfloat16(halves + u / 2 * 2 * LANES, u % 2);
+        else if (s->data_dtype == FA_FLOAT16)
             EACH_OF(width) first[u] = load_float16(halves + u * LANES);
         else
             EACH_OF(width) first[u] = load_bfloat16(halves + u * LANES);
@@ -138,7 +153,11 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
 #if PRECISION == 32
     if (s->converts_halves && s->output_dtype != FA_FLOAT32) {
         uint16_t *halves = (uint16_t *)s->outputs[0] + at;
-        if (s->output_dtype == FA_FLOAT16)
+        if (s->in_pairs && width > 1)
+            EACH_OF(width / 2)
+            store_alternate_bfloat16(halves + 2 * u * LANES, results[2 * u][0],
+                                     results[2 * u + 1][0]);
+        else if (s->output_dtype == FA_FLOAT16)
             EACH_OF(width) store_float16(halves + u * LANES, results[u][0]);
         else
             EACH_OF(width) store_bfloat16(halves + u * LANES, results[u][0]);
@@ -159,7 +178,7 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
 /* A lane whose parameter is 1 gets the unit step in every kind of loop, and so the same bits. */
 #define DEFINE_LOOPS(name, data_count, param_count, output_count, traits)                          \
     INLINE void name##_vectors(loop_state *s, size_t at, size_t width) {                           \
-        vec first[MAX_WIDTH], results[MAX_WIDTH][FA_MAX_OUTPUTS];                                  \
+        vec first[LONG_UNROLL], results[LONG_UNROLL][FA_MAX_OUTPUTS];                              \
         load_first_data(s, at, width, first);                                                      \
         prefetch_data(s, at, width);                                                               \
         EACH_OF(width) {                                                                           \
@@ -176,10 +195,10 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
         store_outputs(s, at, width, results, output_count);                                        \
         if (s->kind == STEPPED_PARAM) step_rows(s, (ptrdiff_t)(width * LANES));                    \
     }                                                                                              \
-    INLINE void name##_loop(const fa_span *span, param_kind kind) {                                \
+    INLINE void name##_loop(const fa_span *span, param_kind kind, fa_dtype known) {                \
         const size_t width = loop_width(traits, kind, param_count), count = span->count;           \
         loop_state state;                                                                          \
-        start_loop(&state, span, kind, data_count, param_count, output_count, traits);             \
+        start_loop(&state, span, kind, known, data_count, param_count, output_count, traits);      \
         size_t at = 0;                                                                             \
         for (; at + width * LANES <= count; at += width * LANES)                                   \
             name##_vectors(&state, at, width);                                                     \
@@ -188,19 +207,24 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
     }                                                                                              \
     UNUSED static void name##_kernel(const fa_span *span) {                                        \
         param_kind kind = classify_params(span, data_count, param_count, traits);                  \
+        const param_kind usual = param_count ? UNIT_PARAMS : UNIFORM_PARAMS;                       \
         if ((traits) & COPIES && span->data_dtype == span->output_dtype && !span->streaming)       \
             memmove(span->operands[1], span->operands[0],                                          \
                     span->count * fa_itemsize(span->data_dtype));                                  \
+        else if (is_all(span, FA_FLOAT16) && kind == usual)                                        \
+            name##_loop(span, usual, FA_FLOAT16);                                                  \
+        else if (is_all(span, FA_BFLOAT16) && kind == usual)                                       \
+            name##_loop(span, usual, FA_BFLOAT16);                                                 \
         else if ((traits) & COMPACT)                                                               \
-            name##_loop(span, kind);                                                               \
+            name##_loop(span, kind, ANY_DTYPE);                                                    \
         else if (kind == UNIT_PARAMS)                                                              \
-            name##_loop(span, UNIT_PARAMS);                                                        \
+            name##_loop(span, UNIT_PARAMS, ANY_DTYPE);                                             \
         else if (kind == UNIFORM_PARAMS)                                                           \
-            name##_loop(span, UNIFORM_PARAMS);                                                     \
+            name##_loop(span, UNIFORM_PARAMS, ANY_DTYPE);                                          \
         else if (kind == STEPPED_PARAM)                                                            \
-            name##_loop(span, STEPPED_PARAM);                                                      \
+            name##_loop(span, STEPPED_PARAM, ANY_DTYPE);                                           \
         else                                                                                       \
-            name##_loop(span, VARYING_PARAMS);                                                     \
+            name##_loop(span, VARYING_PARAMS, ANY_DTYPE);                                          \
     }
 
 /* A row of the registry ends in the body of its step. `unit` says that its parameter is 1. */

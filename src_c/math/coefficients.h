@@ -61,21 +61,27 @@ ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     0x1.222a02p-3f,  0x1.19da72p-3f,  0x1.11e926p-3f,  0x1.0a5078p-3f,  0x1.030b2ep-3f,
     0x1.f828f4p-4f,  0x1.eacfaep-4f,  0x1.de0248p-4f,  0x1.d4c264p-4f};
 ALIGNED UNUSED static const real TANH_PIECES[] = {
-    0x1.207a8p-4f,    0x1.653666p-2f,  0x1.33937p-1f,   0x1.8ccfb4p-1f,  0x1.d1e866p-1f,
-    0x1.f4b9ap-1f,    0x1p+0f,         0x1p+0f,         0x0p+0f,         -0x1.9219e6p-14f,
-    -0x1.418fd2p-10f, -0x1.736918p-8f, -0x1.6efb68p-6f, -0x1.001d7ap-4f, -0x1.6dc444p-4f,
-    -0x1.0cf9dap-4f,  0x1.134ddcp+0f,  0x1.4f2a06p-1f,  0x1.65885ap-2f,  0x1.6279cep-3f,
-    0x1.df6d58p-5f,   0x1.83022cp-7f,  0x0p+0f,         0x0p+0f,         0x1p+0f,
-    0x1.008836p+0f,   0x1.03eb76p+0f,  0x1.0cf164p+0f,  0x1.25620ep+0f,  0x1.4f0e1ap+0f,
-    0x1.6461f6p+0f,   0x1.565c08p+0f,  -0x1.c37712p-2f, -0x1.d3a57ep-3f, -0x1.acb6bp-4f,
-    -0x1.733056p-5f,  -0x1.a4cd5ap-7f, -0x1.170426p-9f, 0x0p+0f,         0x0p+0f,
-    -0x1.6409dp-13f,  -0x1.01bf38p-6f, -0x1.15f3b8p-4f, -0x1.4ad6f6p-3f, -0x1.60208ep-2f,
-    -0x1.2147fap-1f,  -0x1.4d99b4p-1f, -0x1.37ecdep-1f, 0x1.033decp-4f,  0x1.c13056p-6f,
-    0x1.5e923cp-7f,   0x1.078e9cp-8f,  0x1.f182bp-11f,  0x1.0e0d16p-13f, 0x0p+0f,
-    0x0p+0f,          -0x1.51fe4ap-2f, -0x1.285cfcp-2f, -0x1.c31934p-3f, -0x1.1851fep-3f,
-    -0x1.4bfc22p-6f,  0x1.48f702p-4f,  0x1.c3efbp-4f,   0x1.9741d4p-4f};
-#define TANH_ORIGIN (0x1p-1f)
-#define TANH_BITS 4
+    0x1.a55d96p-2f,   0x1.189e92p-1f,   0x1.539a1ap-1f,   0x1.827b6cp-1f,   0x1.a63e3ep-1f,
+    0x1.c0ba48p-1f,   0x1.d3ea14p-1f,   0x1.e19468p-1f,   0x1.ee8944p-1f,   0x1.f80928p-1f,
+    0x1.fc719ep-1f,   0x1p+0f,          0x0p+0f,          -0x1.eec8c8p-16f, -0x1.382e92p-13f,
+    -0x1.b1189ep-12f, -0x1.2ac322p-10f, -0x1.8d0e3ap-9f,  -0x1.8aafep-8f,   -0x1.485d58p-7f,
+    -0x1.e1e5d8p-7f,  -0x1.40a2a6p-6f,  -0x1.88a4ccp-6f,  -0x1.bd3154p-6f,  -0x1.cbb05cp-6f,
+    -0x1.3c1b1p-6f,   0x1.07a5c2p-8f,   0x1.5d398cp-5f,   0x1.85402ep-4f,   0x1.441728p-3f,
+    0x1.d440e8p-3f,   0x1.35da3ap-2f,   0x1.f6d1d4p-2f,   0x1.6112d6p-2f,   0x1.e34d44p-3f,
+    0x1.44db32p-3f,   0x1.af0d4cp-4f,   0x1.1b39dp-4f,    0x1.7170c4p-5f,   0x1.df14c2p-6f,
+    0x1.f81fbcp-7f,   0x1.9db1dap-8f,   0x1.4fb2fcp-9f,   0x0p+0f,          0x1p+0f,
+    0x1.0085f6p+0f,   0x1.0181e4p+0f,   0x1.02f454p+0f,   0x1.05d00cp+0f,   0x1.0aff3cp+0f,
+    0x1.11265ep+0f,   0x1.17b92p+0f,    0x1.1e245p+0f,    0x1.23daaep+0f,   0x1.285fb2p+0f,
+    0x1.2b4f7cp+0f,   0x1.2c11b4p+0f,   0x1.262c3ap+0f,   0x1.1894d6p+0f,   0x1.04d6aap+0f,
+    0x1.d9fc8ep-1f,   0x1.a62e48p-1f,   0x1.71b936p-1f,   0x1.3f32fap-1f,   -0x1.b89832p-4f,
+    -0x1.183892p-4f,  -0x1.5de5a8p-5f,  -0x1.affa3cp-6f,  -0x1.08d286p-6f,  -0x1.435644p-7f,
+    -0x1.89c674p-8f,  -0x1.ded0f2p-9f,  -0x1.cc52a8p-10f, -0x1.531202p-11f, -0x1.f328a6p-13f,
+    0x0p+0f,          -0x1.1c5e26p-7f,  -0x1.779176p-5f,  -0x1.3b436ap-4f,  -0x1.b767dp-4f,
+    -0x1.33ae18p-3f,  -0x1.a31164p-3f,  -0x1.030182p-2f,  -0x1.2d40b8p-2f,  -0x1.4f9ee2p-2f,
+    -0x1.69d6dcp-2f,  -0x1.7bfffcp-2f,  -0x1.868174p-2f,  -0x1.890a7cp-2f,  -0x1.7989e8p-2f,
+    -0x1.5a943p-2f,   -0x1.3320d6p-2f,  -0x1.08bb6p-2f,   -0x1.be869ep-3f,  -0x1.722942p-3f,
+    -0x1.2ebb44p-3f};
+#define TANH_LAYOUT 5, 1, 0.375
 #define TANH_CENTRES NULL
 ALIGNED UNUSED static const real GELU_PIECES[] = {
     -0x1.5073eep-5f,  -0x1.56811p-4f,   -0x1.05adc6p-3f,  -0x1.588502p-3f,  -0x1.bbddb6p-3f,
@@ -91,8 +97,7 @@ ALIGNED UNUSED static const real GELU_PIECES[] = {
     -0x1.74204cp-8f,  -0x1.8a9c76p-9f,  -0x1.5719aap-10f, -0x1.012642p-11f, -0x1.bba812p-13f,
     -0x1.aad454p-14f, -0x1.5371b6p-15f, -0x1.df0bb4p-17f, -0x1.98d0a4p-18f, -0x1.969daap-19f,
     -0x1.aad0eep-3f,  -0x1.e1e688p-4f,  -0x1.29e0dep-4f,  -0x1.7aae9ep-5f};
-#define GELU_ORIGIN (0x1p+0f)
-#define GELU_BITS 4
+#define GELU_LAYOUT 4, 1, 1
 #define GELU_CENTRES NULL
 ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
     -0x1.124a9p-2f,  -0x1.067ee2p-1f, -0x1.7c9e6p-1f,  -0x1.ee3552p-1f, -0x1.499caep+0f,
@@ -105,8 +110,7 @@ ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
     0x1.7fbd22p-7f,  0x1.d5b14p-8f,   0x1.18d3a6p-8f,  0x1.8d908cp-9f,  0x1.42e88cp-9f,
     0x1.1c04aep-9f,  0x1.1baa26p-9f,  0x1.32a922p-9f,  0x1.52087p-9f,   0x1.a94a6ap-3f,
     0x1.230dc8p-3f,  0x1.9bd36ep-4f,  0x1.2a191cp-4f};
-#define GELU_SLOPE_ORIGIN (0x1p+0f)
-#define GELU_SLOPE_BITS 4
+#define GELU_SLOPE_LAYOUT 4, 1, 1
 ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {
     0x1.4p+0f, 0x1.cp+0f, 0x1.2p+1f, 0x1.6p+1f, 0x1.cp+1f, 0x1.2p+2f, 0x1.6p+2f, 0x1.ap+2f,
     0x1p+3f,   0x1.4p+3f, 0x1.8p+3f, 0x1.cp+3f, 0x0p+0f,   0x1.8p-2f, 0x1.4p-1f, 0x1.cp-1f};
@@ -121,40 +125,6 @@ ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {
     (real_bits)-719629, (real_bits)-694486, (real_bits)-572163, (real_bits)-343865};
 ALIGNED UNUSED static const real LOG1P_SERIES[] = {-0x1.fd7d6cp-2f, 0x1.3b5a0cp-2f, -0x1.4638c4p-3f,
                                                    0x1.58926p-5f};
-ALIGNED UNUSED static const real TANH_PIECES[] = {
-    -0x1.5c6b1cp-4f, 0x1.b1369ap-2f,  0x1.bc552cp-1f,  0x1p+0f,         0x0p+0f,
-    0x1.244cfep-12f, -0x1.277566p-7f, -0x1.bfcc56p-4f, 0x1.709dc8p+0f,  0x1.399982p-1f,
-    0x1.a60d14p-4f,  0x0p+0f,         0x1p+0f,         0x1.fdbe46p-1f,  0x1.0e669cp+0f,
-    0x1.761d74p+0f,  -0x1.853494p-1f, -0x1.00d58ep-2f, -0x1.f21494p-6f, 0x0p+0f,
-    0x1.7dc0dap-12f, 0x1.d03484p-6f,  -0x1.e9d274p-4f, -0x1.7b6eb4p-1f, 0x1.7f43bp-3f,
-    0x1.7e7b8ep-5f,  0x1.07063ap-8f,  0x0p+0f,         -0x1.5e6046p-2f, -0x1.b5a226p-2f,
-    -0x1.11f4a4p-2f, 0x1.4ae3a6p-3f,  -0x1.2613a4p-6f, -0x1.b2f50ep-9f, -0x1.a2c054p-13f,
-    0x0p+0f,         0x1.f9d8ap-5f,   0x1.542a86p-3f,  0x1.9fac3p-4f,   -0x1.6703fep-7f};
-#define TANH_ORIGIN (0x1p-1f)
-#define TANH_BITS 3
-#define TANH_CENTRES NULL
-ALIGNED UNUSED static const real GELU_PIECES[] = {
-    -0x1.bdf548p-6f, -0x1.88bbc2p-4f, -0x1.855f26p-3f,  -0x1.1aa2cep-2f,  -0x1.54b35ap-2f,
-    -0x1.76305p-2f,  0x0p+0f,         -0x1.79ba36p-9f,  -0x1.8df4c6p-2f,  -0x1.f8b6eep-3f,
-    -0x1.faf226p-4f, -0x1.a652acp-5f, -0x1.3d6b44p-6f,  -0x1.c07ef4p-8f,  -0x1p-1f,
-    -0x1.e989eep-2f, 0x1.a385bep-3f,  0x1.7c5172p-4f,   0x1.08c032p-5f,   0x1.32dc02p-7f,
-    0x1.42c826p-9f,  0x1.5542a2p-11f, 0x1.976f26p-2f,   0x1.52b016p-2f,   -0x1.d4b7e8p-5f,
-    -0x1.1e8b6ap-6f, -0x1.0ac516p-8f, -0x1.a59c72p-11f, -0x1.281934p-13f, -0x1.948022p-16f,
-    -0x1.e5bac6p-3f, -0x1.1a6108p-3f, 0x1.b59a5cp-8f,   0x1.5c9fe6p-10f,  0x1.a91ee6p-13f,
-    0x1.c9c6f4p-16f, 0x1.b1b298p-19f, 0x1.98128ap-22f,  0x1.60a8a2p-4f,   0x1.b2d524p-6f};
-#define GELU_ORIGIN (0x1p+0f)
-#define GELU_BITS 3
-#define GELU_CENTRES NULL
-ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
-    -0x1.92228ep-2f, -0x1.b5e2ep-1f,  -0x1.7f6eap+0f,  -0x1.2875cp+1f,  -0x1.c0627cp+1f,
-    -0x1.418b06p+2f, 0x1p-1f,         0x1.0b0448p-10f, -0x1.f6eb9ep-2f, -0x1.c6d9dp-2f,
-    -0x1.ac1bb8p-2f, -0x1.9c83f8p-2f, -0x1.8e689cp-2f, -0x1.7bcfeep-2f, -0x1.92a70ep-1f,
-    -0x1.261676p-1f, 0x1.365accp-5f,  0x1.df25b6p-7f,  0x1.73d978p-8f,  0x1.662894p-9f,
-    0x1.19859ep-9f,  0x1.41763ep-9f,  0x1.65dbb8p-3f,  0x1.602d64p-4f};
-#define GELU_SLOPE_ORIGIN (0x1p+0f)
-#define GELU_SLOPE_BITS 3
-ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {0x1.8p+0f, 0x1.4p+1f, 0x1p+2f, 0x1.8p+2f,
-                                                         0x1.2p+3f, 0x1.ap+3f, 0x0p+0f, 0x1.8p-1f};
 #endif
 #if TABLE_SIZE == 1
 ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f, 0x1.000bcp-1f, 0x1.572p-3f,
@@ -267,68 +237,82 @@ ALIGNED UNUSED static const real TANH_PIECES[] = {
     0x0p+0f,          0x1.06a592p-6f,   0x1.d5a0eap-5f,   0x1.ac4752p-4f,   0x1.ff2678p-4f,
     0x1.3cf93p-3f,    0x1.8ea0aep-3f,   0x1.55e11p-3f,    0x1.44618ap-3f,   0x1.ebb31p-4f,
     0x1.5f5d8ap-4f,   0x1.36133p-5f,    0x1.268ba6p-6f,   -0x1.0ab6a6p-8f,  -0x1.3f21ap-6f};
-#define TANH_ORIGIN (0x1.4p-1f)
-#define TANH_BITS 5
+#define TANH_LAYOUT 5, 1, 0.625
 ALIGNED UNUSED static const real TANH_CENTRES[] = {
     0x1.8p+0f,  0x1.cp+0f,  0x1p+1f,    0x1.2p+1f,  0x1.4p+1f,  0x1.6p+1f,  0x1.8p+1f,  0x1.ap+1f,
     0x1.dp+1f,  0x1.08p+2f, 0x1.28p+2f, 0x1.48p+2f, 0x1.68p+2f, 0x1.88p+2f, 0x1.a8p+2f, 0x1.c8p+2f,
     0x1.f8p+2f, 0x1.1cp+3f, 0x0p+0f,    0x1.8p-4f,  0x1.4p-3f,  0x1.cp-3f,  0x1.2p-2f,  0x1.6p-2f,
     0x1.cp-2f,  0x1.2p-1f,  0x1.6p-1f,  0x1.ap-1f,  0x1.ep-1f,  0x1.1p+0f,  0x1.3p+0f,  0x1.5p+0f};
 ALIGNED UNUSED static const real GELU_PIECES[] = {
-    -0x1.274d78p-2f,  -0x1.4bc796p-2f,  -0x1.61bd6cp-2f,  -0x1.6fb1f2p-2f,  -0x1.7c6d6p-2f,
-    -0x1.8590a6p-2f,  -0x1.8a572ap-2f,  -0x1.8ce3dep-2f,  -0x1.8e7d8p-2f,   -0x1.8e67c2p-2f,
-    -0x1.8ce504p-2f,  -0x1.8a7446p-2f,  0x0p+0f,          -0x1.2387aap-3f,  -0x1.9ddf04p-3f,
-    -0x1.f54a46p-3f,  -0x1.7aeeeep-4f,  -0x1.bba4a6p-5f,  -0x1.138088p-5f,  -0x1.66fed6p-6f,
-    -0x1.94cc3ep-7f,  -0x1.9c025cp-8f,  -0x1.b861dap-9f,  -0x1.cedc68p-10f, -0x1.e2f78ep-12f,
-    0x1.d6a30ep-12f,  0x1.036d96p-10f,  0x1.68dcd4p-10f,  -0x1p-1f,         -0x1.222942p-2f,
-    -0x1.9a2b28p-3f,  -0x1.2893aap-3f,  0x1.af5e2p-5f,    0x1.bf2b3ep-6f,   0x1.f0b402p-7f,
-    0x1.24b4c6p-7f,   0x1.22edacp-8f,   0x1.084c76p-9f,   0x1.11db1ep-10f,  0x1.3c0a98p-11f,
-    0x1.477fd4p-12f,  0x1.5e9358p-13f,  0x1.d2568ap-14f,  0x1.666c04p-14f,  0x1.988446p-2f,
-    0x1.a0c93ap-3f,   0x1.130d56p-3f,   0x1.73fca8p-4f,   -0x1.8fed3p-6f,   -0x1.7223aap-7f,
-    -0x1.70d046p-8f,  -0x1.87cac4p-9f,  -0x1.4fbf7ap-10f, -0x1.fa6d32p-12f, -0x1.b69bbep-13f,
-    -0x1.a71a08p-14f, -0x1.4b107ep-15f, -0x1.d72b18p-17f, -0x1.9421f2p-18f, -0x1.9350f2p-19f,
-    -0x1.ffd202p-3f,  -0x1.dc1abep-4f,  -0x1.27ac88p-4f,  -0x1.78a186p-5f,  0x1.428c02p-7f,
-    0x1.0da606p-8f,   0x1.e9d30cp-10f,  0x1.e732e6p-11f,  0x1.65f0e6p-12f,  0x1.cd63bep-14f,
-    0x1.5bc55ep-15f,  0x1.1f71dap-16f,  0x1.708dc8p-18f,  0x1.b7c376p-20f,  0x1.a55b4ep-22f,
-    0x1.eca39ap-26f,  0x1.0fcb1ap-3f,   0x1.cf767p-5f,    0x1.12a552p-5f,   0x1.4a4a5p-6f,
-    -0x1.e1108ap-9f,  -0x1.6c718cp-10f, -0x1.2c3e56p-11f, -0x1.092dacp-12f, -0x1.6495ep-14f,
-    -0x1.86919ap-16f, -0x1.fb2722p-18f, -0x1.7965b4p-19f, -0x1.ab7044p-21f, -0x1.94eb78p-23f,
-    -0x1.e48ceap-25f, -0x1.57c0c8p-26f, -0x1.f1b3dcp-5f,  -0x1.97770ep-6f,  -0x1.c9cfccp-7f,
-    -0x1.052a7ap-7f,  0x1.cb07fap-10f,  0x1.3cde2cp-11f,  0x1.2611dcp-13f,  -0x1.7c357cp-13f,
-    0x1.c1b044p-17f,  0x1.bba08cp-20f,  -0x1.8a1b94p-22f, 0x1.5f6a54p-21f,  0x1.a9af22p-23f,
-    0x1.4767cp-26f,   0x1.dc7d08p-24f,  0x1.00a7f6p-23f,  0x1.4822bep-6f,   0x1.630dd6p-6f,
-    0x1.67c6eap-9f,   0x1.03951ap-8f};
-#define GELU_ORIGIN (0x1p+0f)
-#define GELU_BITS 4
-ALIGNED UNUSED static const real GELU_CENTRES[] = {
-    0x1.4p+0f, 0x1.cp+0f, 0x1.2p+1f, 0x1.6p+1f, 0x1.cp+1f, 0x1.2p+2f, 0x1.6p+2f, 0x1.ap+2f,
-    0x1p+3f,   0x1.4p+3f, 0x1.8p+3f, 0x1.cp+3f, 0x0p+0f,   0x1.8p-2f, 0x1.4p-1f, 0x1.cp-1f};
+    -0x1.ba4416p-6f,  -0x1.6620b8p-5f,  -0x1.01a17ap-4f,  -0x1.559ef4p-4f,  -0x1.ab34e4p-4f,
+    -0x1.ff8cb2p-4f,  -0x1.285c44p-3f,  -0x1.4ec37cp-3f,  -0x1.82adc8p-3f,  -0x1.c03b1ep-3f,
+    -0x1.f3e238p-3f,  -0x1.0f75fp-2f,   -0x1.215eb4p-2f,  -0x1.304f26p-2f,  -0x1.3cd2ep-2f,
+    -0x1.475cd4p-2f,  -0x1.54072ep-2f,  -0x1.612fccp-2f,  -0x1.6b01d8p-2f,  -0x1.727ef4p-2f,
+    -0x1.785162p-2f,  -0x1.7cec22p-2f,  0x0p+0f,          -0x1.35d928p-21f, -0x1.f436c8p-17f,
+    -0x1.57b38ep-13f, -0x1.6a5278p-11f, -0x1.ed548cp-10f, -0x1.051d16p-8f,  -0x1.d5a48ap-8f,
+    -0x1.78ffc2p-7f,  -0x1.167a28p-6f,  -0x1.901b6ep-2f,  -0x1.646234p-2f,  -0x1.39f4dp-2f,
+    -0x1.12a878p-2f,  -0x1.deaaep-3f,   -0x1.a06374p-3f,  -0x1.6a2becp-3f,  -0x1.3b570cp-3f,
+    -0x1.01ff9p-3f,   -0x1.8c8878p-4f,  -0x1.348286p-4f,  -0x1.e647e6p-5f,  -0x1.8423ccp-5f,
+    -0x1.39952ep-5f,  -0x1.003eap-5f,   -0x1.a73b1p-6f,   -0x1.44d12p-6f,   -0x1.d33ebep-7f,
+    -0x1.5a2ba6p-7f,  -0x1.070718p-7f,  -0x1.98783p-8f,   -0x1.432eb6p-8f,  -0x1p-1f,
+    -0x1.fff85cp-2f,  -0x1.ff9c84p-2f,  -0x1.fd84a2p-2f,  -0x1.f8830ap-2f,  -0x1.effeb2p-2f,
+    -0x1.e3f224p-2f,  -0x1.d4bcecp-2f,  -0x1.c2f4ep-2f,   -0x1.af42aep-2f,  0x1.ab2852p-3f,
+    0x1.574842p-3f,   0x1.12767p-3f,    0x1.b67fb6p-4f,   0x1.5ef52cp-4f,   0x1.19effcp-4f,
+    0x1.c72f06p-5f,   0x1.717c44p-5f,   0x1.126b16p-5f,   0x1.76c4cp-6f,    0x1.062e14p-6f,
+    0x1.775618p-7f,   0x1.1272bcp-7f,   0x1.994e0cp-8f,   0x1.36c178p-8f,   0x1.dfb994p-9f,
+    0x1.5044aep-9f,   0x1.b358dap-10f,  0x1.2751c8p-10f,  0x1.a17908p-11f,  0x1.321ab2p-11f,
+    0x1.d00e62p-12f,  0x1.988342p-2f,   0x1.97eb9ap-2f,   0x1.9495p-2f,     0x1.89abeep-2f,
+    0x1.78291p-2f,    0x1.61c79p-2f,    0x1.48700cp-2f,   0x1.2dc7ccp-2f,   0x1.1310ep-2f,
+    0x1.f25a1cp-3f,   -0x1.e886c4p-5f,  -0x1.5941fcp-5f,  -0x1.ebd15ep-6f,  -0x1.61c81ap-6f,
+    -0x1.014ac2p-6f,  -0x1.7a8572p-7f,  -0x1.19a1c2p-7f,  -0x1.a7cfe2p-8f,  -0x1.1b9dd8p-8f,
+    -0x1.558fd8p-9f,  -0x1.aae9acp-10f, -0x1.13d472p-10f, -0x1.6f3126p-11f, -0x1.f5f97ep-12f,
+    -0x1.5f5cd6p-12f, -0x1.f676e8p-13f, -0x1.3c7c66p-13f, -0x1.66939ap-14f, -0x1.ad11aap-15f,
+    -0x1.0cb1aap-15f, -0x1.5dca52p-16f, -0x1.d6bd4ap-17f, -0x1.ff2498p-3f,  -0x1.f3fcf4p-3f,
+    -0x1.d7d8dp-3f,   -0x1.a49d2ep-3f,  -0x1.6dd862p-3f,  -0x1.396514p-3f,  -0x1.09eaecp-3f,
+    -0x1.c0a534p-4f,  -0x1.793794p-4f,  -0x1.3caaccp-4f,  0x1.d884b8p-8f,   0x1.20aa1p-8f,
+    0x1.69eef4p-9f,   0x1.d0ce0ep-10f,  0x1.312964p-10f,  0x1.9909bep-11f,  0x1.176c7p-11f,
+    0x1.8496ecp-12f,  0x1.d2d844p-13f,  0x1.ee67e2p-14f,  0x1.1399b2p-14f,  0x1.414eb2p-15f,
+    0x1.85868p-16f,   0x1.e8b98ep-17f,  0x1.3c0804p-17f,  0x1.a3dcccp-18f,  0x1.dddfe6p-19f,
+    0x1.df3ab6p-20f,  0x1.00d622p-20f,  0x1.22c4ep-21f,   0x1.586ffp-22f,   0x1.a7acccp-23f,
+    0x1.fe8284p-4f,   0x1.a9adc6p-4f,   0x1.4eae36p-4f,   0x1.e6755p-5f,    0x1.6539dep-5f,
+    0x1.08bb9cp-5f,   0x1.8bc404p-6f,   0x1.2a44f2p-6f,   0x1.c5265ep-7f,   0x1.5adaf8p-7f};
+#define GELU_LAYOUT 5, 0.875, 0.875
+#define GELU_CENTRES NULL
 ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
-    -0x1.12482ep-2f,  -0x1.067d9ap-1f,  -0x1.7c9de4p-1f,  -0x1.ee351ap-1f,  -0x1.499c08p+0f,
-    -0x1.b48462p+0f,  -0x1.0e9898p+1f,  -0x1.422606p+1f,  -0x1.8e4f3p+1f,   -0x1.f1e964p+1f,
-    -0x1.29a4a8p+2f,  -0x1.59214p+2f,   0x1p-1f,          0x1.d70836p-3f,   0x1.2f281p-4f,
-    -0x1.1bd5ecp-4f,  -0x1.04b72ap-1f,  -0x1.e49718p-2f,  -0x1.ce2314p-2f,  -0x1.bf8fd8p-2f,
-    -0x1.b1aa0cp-2f,  -0x1.a6894cp-2f,  -0x1.9f46c4p-2f,  -0x1.99c07ep-2f,  -0x1.92c7ap-2f,
-    -0x1.8a07f6p-2f,  -0x1.80d7fcp-2f,  -0x1.76c796p-2f,  -0x1.98844cp-1f,  -0x1.4fa39ep-1f,
-    -0x1.31082ep-1f,  -0x1.1b2312p-1f,  0x1.7d4d72p-5f,   0x1.c27e0ap-6f,   0x1.1c6c04p-6f,
-    0x1.7cd13cp-7f,   0x1.cc808ep-8f,   0x1.158fc8p-8f,   0x1.8b2bb4p-9f,   0x1.41ed52p-9f,
-    0x1.1a85c4p-9f,   0x1.1b6b0ep-9f,   0x1.32d778p-9f,   0x1.522664p-9f,   0x1.ffd1a4p-3f,
-    0x1.224172p-3f,   0x1.9aabbp-4f,    0x1.295cfp-4f,    -0x1.1e1ea8p-6f,  -0x1.27594p-7f,
-    -0x1.45a5c8p-8f,  -0x1.7ba986p-9f,  -0x1.6e8fc8p-10f, -0x1.3670ap-11f,  -0x1.189d22p-12f,
-    -0x1.fc988p-14f,  -0x1.b5f78p-16f,  0x1.53c4b6p-16f,  0x1.33301p-15f,   0x1.6341dcp-15f,
-    -0x1.0fa6bap-3f,  -0x1.157274p-4f,  -0x1.6de85ep-5f,  -0x1.ee920cp-6f,  0x1.93e672p-8f,
-    0x1.752c3cp-9f,   0x1.6fa5a4p-10f,  0x1.90089p-11f,   0x1.54ae3cp-12f,  0x1.04fedap-13f,
-    0x1.87dbd2p-15f,  0x1.4bfb9p-16f,   0x1.40607cp-17f,  0x1.965302p-19f,  0x1.e6e97ep-22f,
-    0x1.1dd522p-22f,  0x1.f16186p-5f,   0x1.ded08ap-6f,   0x1.27afacp-6f,   0x1.786954p-7f,
-    -0x1.07ca28p-9f,  -0x1.b4976p-11f,  -0x1.98282ep-12f, -0x1.6a3b24p-13f, -0x1.241c14p-14f,
-    -0x1.5b7c02p-16f, -0x1.6ab4fcp-17f, -0x1.61af8ep-18f, -0x1.4ad4cp-20f,  -0x1.a6838cp-22f,
-    -0x1.d7dfe6p-23f, -0x1.2bfcbap-24f, -0x1.4716a4p-6f,  -0x1.7160e4p-7f,  -0x1.c9f07p-8f,
-    -0x1.f70724p-9f};
-#define GELU_SLOPE_ORIGIN (0x1p+0f)
-#define GELU_SLOPE_BITS 4
-ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {
-    0x1.4p+0f, 0x1.cp+0f, 0x1.2p+1f, 0x1.6p+1f, 0x1.cp+1f, 0x1.2p+2f, 0x1.6p+2f, 0x1.ap+2f,
-    0x1p+3f,   0x1.4p+3f, 0x1.8p+3f, 0x1.cp+3f, 0x0p+0f,   0x1.8p-2f, 0x1.4p-1f, 0x1.cp-1f};
+    0x1.f9179ap-2f,   0x1.f2fc16p-2f,   0x1.ead14ep-2f,   0x1.e0e962p-2f,   0x1.d5a746p-2f,
+    0x1.c96b5ep-2f,   0x1.bc8d7ep-2f,   0x1.af585cp-2f,   0x1.9bd64p-2f,    0x1.81c36cp-2f,
+    0x1.691808p-2f,   0x1.523544p-2f,   0x1.3d375cp-2f,   0x1.2a1446p-2f,   0x1.18ae98p-2f,
+    0x1.08e09ap-2f,   0x1.e87258p-3f,   0x1.b86a8ep-3f,   0x1.902174p-3f,   0x1.6dedd4p-3f,
+    0x1.50836cp-3f,   0x1.36dec4p-3f,   0x1.203392p-3f,   0x1.0bdf0cp-3f,   0x1p-1f,
+    0x1.ffff02p-2f,   0x1.fff50ep-2f,   0x1.ffcfd8p-2f,   0x1.ff7698p-2f,   0x1.fecf6p-2f,
+    0x1.fdc31cp-2f,   0x1.fc3ff2p-2f,   -0x1.878544p-1f,  -0x1.7dbb22p-1f,  -0x1.72d004p-1f,
+    -0x1.6776cap-1f,  -0x1.5c2e8cp-1f,  -0x1.514962p-1f,  -0x1.46f9dap-1f,  -0x1.3d5b24p-1f,
+    -0x1.308b38p-1f,  -0x1.2193fcp-1f,  -0x1.153294p-1f,  -0x1.0afe9p-1f,   -0x1.02934ep-1f,
+    -0x1.f7338ap-2f,  -0x1.eb949p-2f,   -0x1.e1d66ep-2f,  -0x1.d62d8p-2f,   -0x1.ca1cbap-2f,
+    -0x1.c1200cp-2f,  -0x1.ba435ep-2f,  -0x1.b4e69cp-2f,  -0x1.b09e1cp-2f,  -0x1.ad1faap-2f,
+    -0x1.aa3704p-2f,  -0x1.988444p-1f,  -0x1.987626p-1f,  -0x1.9828bcp-1f,  -0x1.976446p-1f,
+    -0x1.9600dap-1f,  -0x1.93eaep-1f,   -0x1.912032p-1f,  -0x1.8dab94p-1f,  0x1.7341d8p-3f,
+    0x1.4415d6p-3f,   0x1.183b36p-3f,   0x1.e25f0ap-4f,   0x1.9e7a72p-4f,   0x1.643938p-4f,
+    0x1.329f84p-4f,   0x1.08904cp-4f,   0x1.ac14bp-5f,    0x1.44e3aap-5f,   0x1.f48a28p-6f,
+    0x1.874bbep-6f,   0x1.36379ep-6f,   0x1.f25d38p-7f,   0x1.952dd2p-7f,   0x1.4d162cp-7f,
+    0x1.fc1c7cp-8f,   0x1.6a8212p-8f,   0x1.0a368ep-8f,   0x1.903038p-9f,   0x1.324e22p-9f,
+    0x1.db32dep-10f,  0x1.73c574p-10f,  0x1.23d7eap-10f,  0x1.ffc636p-3f,   0x1.fd548ap-3f,
+    0x1.f6304p-3f,    0x1.e9f6c8p-3f,   0x1.d952c8p-3f,   0x1.c54cb4p-3f,   0x1.aef48ap-3f,
+    0x1.973e62p-3f,   -0x1.c0142ap-5f,  -0x1.5ad908p-5f,  -0x1.0c72e8p-5f,  -0x1.a15b2ep-6f,
+    -0x1.467da4p-6f,  -0x1.013a8p-6f,   -0x1.985aap-7f,   -0x1.46973ap-7f,  -0x1.dbf502p-8f,
+    -0x1.3dac36p-8f,  -0x1.b34bd6p-9f,  -0x1.31404ep-9f,  -0x1.b4e54cp-10f, -0x1.3e273ap-10f,
+    -0x1.d63278p-11f, -0x1.5f9d62p-11f, -0x1.d105e2p-12f, -0x1.0da1ep-12f,  -0x1.35d4e4p-13f,
+    -0x1.505ddp-14f,  -0x1.334f9p-15f,  -0x1.f28038p-18f, 0x1.af540ap-17f,  0x1.cbc234p-16f,
+    -0x1.0e75fp-3f,   -0x1.01d53p-3f,   -0x1.ddb438p-4f,  -0x1.b22e2p-4f,   -0x1.85b674p-4f,
+    -0x1.5ae824p-4f,  -0x1.331b56p-4f,  -0x1.0ee946p-4f,  0x1.ec390cp-8f,   0x1.48f57cp-8f,
+    0x1.bf611cp-9f,   0x1.35fcfep-9f,   0x1.b5696cp-10f,  0x1.39cedep-10f,  0x1.c94ca4p-11f,
+    0x1.5209acp-11f,  0x1.bac754p-12f,  0x1.047e8p-12f,   0x1.3fb526p-13f,  0x1.970e8ap-14f,
+    0x1.0b961ep-14f,  0x1.69d742p-15f,  0x1.f5868ap-16f,  0x1.63310ap-16f,  0x1.b8fe7ap-17f,
+    0x1.e85eccp-18f,  0x1.1b3f4ep-18f,  0x1.52c8dap-19f,  0x1.9ac488p-20f,  0x1.edcda6p-21f,
+    0x1.1bd09ep-21f,  0x1.20034cp-22f,  0x1.c14754p-5f,   0x1.5a057cp-5f,   0x1.0d5dcep-5f,
+    0x1.a5d5cap-6f,   0x1.4c6c5ap-6f,   0x1.07a5fep-6f,   0x1.a4cdf8p-7f,   0x1.51d678p-7f};
+#define GELU_SLOPE_LAYOUT 5, 1, 1
+#define GELU_SLOPE_CENTRES NULL
 #endif
 #if TABLE_SIZE == 8
 ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f, 0x1p-1f, 0x1.555c86p-3f, 0x1.5558ap-5f};
@@ -341,59 +325,6 @@ ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {
 ALIGNED UNUSED static const real LOG1P_SERIES[] = {
     -0x1.ffffccp-2f, 0x1.554d22p-2f,  -0x1.ff160ap-3f, 0x1.9305f6p-3f, -0x1.39818cp-3f,
     0x1.b23326p-4f,  -0x1.d1f56ap-5f, 0x1.443a38p-6f,  -0x1.a6f30ap-9f};
-ALIGNED UNUSED static const real TANH_PIECES[] = {
-    0x1.e1fbf8p-1f,   0x1.fbd50ap-1f,   0x1.ffcaacp-1f,   0x1.ffff06p-1f,   0x1p+0f,
-    0x0p+0f,          0x1.d9353ep-2f,   0x1.85efacp-1f,   0x1.d22caep-4f,   0x1.09a7a8p-6f,
-    0x1.aa8536p-11f,  0x1.f42a6ap-17f,  0x1.3a882ap-25f,  0x1p+0f,          0x1.92a948p-1f,
-    0x1.ae0dc2p-2f,   -0x1.b6d43ep-4f,  -0x1.077f52p-6f,  -0x1.aa95eep-11f, -0x1.f539bcp-17f,
-    -0x1.4617cap-24f, -0x1.45def6p-25f, -0x1.74276ep-2f,  -0x1.478786p-2f,  0x1.01b7fep-4f,
-    0x1.5996b6p-7f,   0x1.1c2412p-11f,  0x1.4d9fe6p-17f,  0x1.b9e6f2p-26f,  -0x1.555496p-2f,
-    -0x1.81deeap-4f,  0x1.a85b3p-4f,    -0x1.8282fep-6f,  -0x1.4e1294p-8f,  -0x1.189422p-12f,
-    -0x1.46aacap-18f, 0x1.381cf2p-27f,  -0x1.284028p-14f, 0x1.514062p-3f,   0x1.c7e42cp-6f,
-    0x1.e784aap-9f,   0x1.f33d3ap-10f,  0x1.c05c6p-14f,   0x1.082c82p-19f,  0x1.117cfap-28f,
-    0x1.12ae4p-3f,    -0x1.ba84dp-6f,   -0x1.7aef14p-5f,  0x1.3cfa5cp-9f,   -0x1.21052ep-11f,
-    -0x1.549aecp-15f, -0x1.a4e328p-21f, -0x1.760f1cp-28f, -0x1.154172p-8f,  -0x1.97451p-5f,
-    0x1.1c07ap-6f,    -0x1.0cbd32p-9f,  0x1.a5db1cp-14f,  0x1.7a188ap-17f,  0x1.cbe92p-23f,
-    0x1.a3c5eap-31f,  -0x1.6c7d86p-5f,  0x1.a29146p-6f,   0x1.23cc2ap-9f};
-#define TANH_ORIGIN (0x1.8p-1f)
-#define TANH_BITS 3
-ALIGNED UNUSED static const real TANH_CENTRES[] = {0x1.cp+0f,  0x1.6p+1f, 0x1.1p+2f, 0x1.9p+2f,
-                                                   0x1.28p+3f, 0x0p+0f,   0x1p-1f,   0x1p+0f};
-ALIGNED UNUSED static const real GELU_PIECES[] = {
-    -0x1.3bf866p-2f,  -0x1.69765cp-2f,  -0x1.81c2a8p-2f,  -0x1.8bd152p-2f,  -0x1.8ead6ep-2f,
-    -0x1.8bc5e8p-2f,  0x0p+0f,          -0x1.cd1e0cp-3f,  -0x1.1f924ap-4f,  -0x1.ba5f68p-6f,
-    -0x1.1e0086p-7f,  -0x1.419c5cp-9f,  0x1.0fa1p-14f,    0x1.3979cp-10f,   -0x1p-1f,
-    -0x1.5bd52ep-3f,  0x1.33acbap-5f,   0x1.7ab21ep-7f,   0x1.8111eap-9f,   0x1.9afe1ap-11f,
-    0x1.d0244p-13f,   0x1.92c09cp-14f,  0x1.98843ep-2f,   0x1.c30a06p-4f,   -0x1.0d6414p-6f,
-    -0x1.0acfd2p-8f,  -0x1.9469c4p-11f, -0x1.2d03f8p-13f, -0x1.80a944p-16f, -0x1.1882aep-18f,
-    -0x1.ffd1a2p-3f,  -0x1.d681fep-5f,  0x1.9e81bep-8f,   0x1.51fd72p-10f,  0x1.889b7p-13f,
-    0x1.b56304p-16f,  0x1.8b37a4p-19f,  0x1.795e56p-22f,  0x1.0fe80ep-3f,   0x1.a8740cp-6f,
-    -0x1.218068p-9f,  -0x1.87afacp-12f, -0x1.64399cp-15f, -0x1.2cf6a4p-18f, -0x1.8661fap-22f,
-    -0x1.16d776p-25f, -0x1.f826a4p-5f,  -0x1.5668eap-7f,  0x1.880b38p-11f,  0x1.9ec48ap-14f,
-    0x1.4d97b8p-17f,  0x1.ab5a54p-21f,  0x1.9b033cp-25f,  0x1.37cbc4p-28f,  0x1.842472p-6f,
-    0x1.011fdap-8f,   -0x1.d83674p-13f, -0x1.d0d756p-16f, -0x1.129c2p-19f,  -0x1.08565cp-23f,
-    -0x1.822636p-28f, -0x1.1b3068p-32f, -0x1.729f88p-8f,  -0x1.8a47b8p-10f};
-#define GELU_ORIGIN (0x1p+0f)
-#define GELU_BITS 3
-ALIGNED UNUSED static const real GELU_CENTRES[] = {0x1.8p+0f, 0x1.4p+1f, 0x1p+2f, 0x1.8p+2f,
-                                                   0x1.2p+3f, 0x1.ap+3f, 0x0p+0f, 0x1.8p-1f};
-ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
-    -0x1.91eae4p-2f,  -0x1.b5dd92p-1f,  -0x1.7f686ep+0f,  -0x1.287554p+1f,  -0x1.c06218p+1f,
-    -0x1.418b32p+2f,  0x1p-1f,          0x1.0cdf2p-10f,   -0x1.f4991p-2f,   -0x1.c61ed4p-2f,
-    -0x1.ab65f6p-2f,  -0x1.9c5f7p-2f,   -0x1.8e698p-2f,   -0x1.7bef4cp-2f,  -0x1.988448p-1f,
-    -0x1.2533d8p-1f,  0x1.227c4ap-5f,   0x1.ce332cp-7f,   0x1.5db668p-8f,   0x1.5f2e3ep-9f,
-    0x1.1682eep-9f,   0x1.41dcaep-9f,   0x1.ffd162p-3f,   0x1.5c79f6p-4f,   -0x1.97433p-7f,
-    -0x1.ee13d2p-9f,  -0x1.d66504p-11f, -0x1.7d322ap-13f, 0x1.b64544p-19f,  0x1.5157c4p-15f,
-    -0x1.0fc602p-3f,  -0x1.2bec3ap-5f,  0x1.0cf51cp-8f,   0x1.0b6698p-10f,  0x1.922362p-13f,
-    0x1.2eed96p-15f,  0x1.6b6edep-18f,  0x1.7aa76ep-21f,  0x1.f80998p-5f,   0x1.d651dap-7f,
-    -0x1.57827ap-10f, -0x1.142d2cp-12f, -0x1.4f149ap-15f, -0x1.69d0cap-18f, -0x1.58e718p-21f,
-    -0x1.5eb92ep-24f, -0x1.83c628p-6f,  -0x1.5716dp-8f,   0x1.99a80ap-12f,  0x1.e379a6p-15f,
-    0x1.0acc06p-17f,  0x1.21bb12p-21f,  0x1.3ed7e8p-24f,  0x1.525a6ep-28f,  0x1.71ba1ap-8f,
-    0x1.cf9938p-10f};
-#define GELU_SLOPE_ORIGIN (0x1p+0f)
-#define GELU_SLOPE_BITS 3
-ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {0x1.8p+0f, 0x1.4p+1f, 0x1p+2f, 0x1.8p+2f,
-                                                         0x1.2p+3f, 0x1.ap+3f, 0x0p+0f, 0x1.8p-1f};
 #endif
 #if TABLE_SIZE == 1
 ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f,        0x1.fffff8p-2f, 0x1.55548ep-3f,
@@ -436,17 +367,10 @@ ALIGNED UNUSED static const real LOG1P_SERIES[] = {
 #define MISH_MINIMUM (-0x1.31432c0d12d84p+0)
 #define MISH_LOWEST (-0x1.3c417299f9f84p-2)
 #define MISH_CONVEX -0x1.20d0f116eb001p+1, 0x1.7d9612a44004p+0
-ALIGNED UNUSED static const real EXPM1_SERIES[] = {0x1p-1,
-                                                   0x1.5555555555559p-3,
-                                                   0x1.555555555554cp-5,
-                                                   0x1.111111110f64bp-7,
-                                                   0x1.6c16c16c1b327p-10,
-                                                   0x1.a01a01b00a52p-13,
-                                                   0x1.a01a018b482d1p-16,
-                                                   0x1.71ddf7f822582p-19,
-                                                   0x1.27e51969ca95fp-22,
-                                                   0x1.af5f5e1bfc32ap-26,
-                                                   0x1.1f107d14a1626p-29};
+ALIGNED UNUSED static const real EXPM1_SERIES[] = {
+    0x1.0000000000005p-1,  0x1.555555555553dp-3,  0x1.55555555520f4p-5,  0x1.1111111118213p-7,
+    0x1.6c16c17f39981p-10, 0x1.a01a01798ab29p-13, 0x1.a019a677bf8e8p-16, 0x1.71de7e3f1bf17p-19,
+    0x1.28a2c0e91cee8p-22, 0x1.ae7b03344ef6ap-26};
 ALIGNED UNUSED static const real SIN_SERIES[] = {
     -0x1.5555555555555p-3,  0x1.11111111110c8p-7,  -0x1.a01a01a014d71p-13, 0x1.71de3a52a0ce7p-19,
     -0x1.ae6454d487f06p-26, 0x1.6123cd0d720efp-33, -0x1.ae43864cf9675p-41, 0x1.8832dec476f43p-49};
@@ -576,6 +500,14 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0,
                                                  0x1.8ace5422aa0dbp+0,
                                                  0x1.ae89f995ad3adp+0,
                                                  0x1.d5818dcfba487p+0};
+ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {0x0p+0,
+                                                       -0x1.01b15eaa59348p-55,
+                                                       0x1.34d754db0abb6p-55,
+                                                       0x1.690cebb7aafbp-56,
+                                                       -0x1.3b3efbf5e2228p-54,
+                                                       0x1.db72fc1f0eab4p-55,
+                                                       0x1.c1a7792cb3387p-55,
+                                                       0x1.4a385a63d07a7p-56};
 ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {(real_bits)0,
                                                              (real_bits)-155339362315909,
                                                              (real_bits)-273786814220523,

@@ -41,13 +41,7 @@ INLINE exp_parts exp_assemble(int lift, vec shifted, vec n, vec r, double rate) 
         scaled[k] = (real)(EXP_SERIES[k] * power);
     }
     vec slope = POLYNOMIAL(scaled, r);
-#if HAS_SCALING && PRECISION == 64
-    /* No sweep can cover float64, so its margin comes from undoing the table's rounding. */
-    vec excess = mul_add(r, slope, lookup(EXP_POWER_ERRORS, shifted));
-    return (exp_parts){lift, shifted, n, excess, add(excess, splat(1))};
-#else
     return (exp_parts){lift, shifted, n, mul(r, slope), mul_add(r, slope, splat(1))};
-#endif
 #else
     r = mul(r, splat(rate));
     vec excess = mul_add(square(r), polynomial(EXP_SERIES + 1, COUNT_OF(EXP_SERIES) - 1, r), r);
@@ -162,22 +156,23 @@ INLINE vec scale_gradually(vec x, vec n) {
     vec rest = bits_sub(shift_left(whole, MANTISSA_BITS), bits_add(third, third));
     mask vanishes = less(bits_add(whole, shift_right(magnitude(x), MANTISSA_BITS)),
                          splat(shift + EXPONENT_BIAS + VANISHING_EXPONENT));
-    return mul(mul(mul(x, zero_where(vanishes, rest)), third), third);
+    return mul(mul(mul(x, STALLS_ON_UNDERFLOW ? zero_where(vanishes, rest) : rest), third), third);
 #endif
 }
 INLINE vec exp_scale(vec x, exp_parts e) { return scale_gradually(x, e.n); }
 INLINE vec exp_whole(exp_parts e) { return exp_scale(exp_mantissa(e), e); }
 INLINE vec times_exp(vec factor, exp_parts e) { return exp_scale(mul(factor, exp_mantissa(e)), e); }
 
-/* base^power * factor * 2^floor(n), though base^power may be too large for a number. */
-INLINE vec times_power(vec base, int power, vec factor, exp_parts e) {
+/* base^power * factor * 2^floor(n), though base^power may be out of range. */
+INLINE vec times_power(vec base, int power, vec factor, vec n) {
     vec size = clamp(magnitude(base), splat(1), splat(MAX_FINITE));
     vec binade = bit_and(size, splat(INFINITY));
     vec doublings =
         sub(bit_or(shift_right(binade, MANTISSA_BITS), splat(ROUNDING_SHIFT)), splat(BIASED_SHIFT));
     vec fraction = mul(mul(base, bits_sub(splat(INFINITY), binade)), splat(0.5));
     UNROLLED for (int k = 0; k < power; k++) factor = mul(factor, fraction);
-    vec n = mul_add(doublings, splat(power), e.n);
+    UNROLLED for (int k = 0; k > power; k--) factor = divide(factor, fraction);
+    n = mul_add(doublings, splat(power), n);
     return scale_gradually(factor, clamp_magnitude(n, splat(3 * (EXPONENT_BIAS - 3))));
 }
 
@@ -211,37 +206,47 @@ INLINE vec exponential(vec x) {
     return exp_nonpositive(x);
 #else
     /* Half of the power of two comes last. */
-    exp_parts e = exp_split(EXPONENT_BIAS, at_least(x, splat(EXP_VANISHES)));
+    exp_parts e = exp_split(EXPONENT_BIAS, at_least(x, splat(EXP_VANISHES - 1)));
     vec half = shift_left(shift_right(e.shifted, TABLE_BITS + 1), MANTISSA_BITS);
     vec power = bits_sub(exp_power(e), half);
-    return mul(mul_add(power, e.excess, power), only_unless_less(x, splat(EXP_VANISHES), half));
+    if (STALLS_ON_UNDERFLOW) half = only_unless_less(x, splat(EXP_VANISHES), half);
+    return mul(mul_add(power, e.excess, power), half);
 #endif
 }
 
 /* Below this, e^x - 1 rounds to -1; above its opposite, to e^x. */
 #define EXPM1_FLOOR (-40)
 
-/* e^x - 1 = 2^n (e^r - 1) + (2^n - 1). A table's rounding would show near 0, so n is whole. */
-INLINE vec expm1_assemble(vec shifted, vec r) {
-    vec power = shift_left(shifted, MANTISSA_BITS);
-    vec excess = mul_add(square(r), POLYNOMIAL(EXPM1_SERIES, r), r);
-    return mul_add(power, excess, sub(power, splat(1)));
+/* e^x = power * (1 + excess). A table's rounding would show in e^x - 1 near 0, so n is whole. */
+typedef struct {
+    vec power, excess;
+} expm1_parts;
+
+/* For e^(rate * x), where the rate is a power of two. The excess comes divided by the rate. */
+INLINE expm1_parts expm1_assemble(vec shifted, vec r, double rate) {
+    real scaled[COUNT_OF(EXPM1_SERIES)];
+    UNROLLED for (int k = 0; k < COUNT_OF(scaled); k++) scaled[k] =
+        EXPM1_SERIES[k] * (real)pow(rate, k + 1);
+    return (expm1_parts){shift_left(shifted, MANTISSA_BITS),
+                         mul_add(square(r), POLYNOMIAL(scaled, r), r)};
 }
+INLINE vec expm1_whole(expm1_parts e) { return mul_add(e.power, e.excess, sub(e.power, splat(1))); }
 
 /* For |x| <= -EXPM1_FLOOR. */
 INLINE vec expm1_moderate(vec x) {
     vec shifted = mul_add(x, splat(NATURAL_RATE.inverse_step), splat(BIASED_SHIFT));
     vec n = sub(shifted, splat(BIASED_SHIFT));
     vec r = sub_product(x, n, splat(NATURAL_RATE.step_high));
-    return expm1_assemble(shifted, sub_product(r, n, splat(NATURAL_RATE.step_low)));
+    return expm1_whole(expm1_assemble(shifted, sub_product(r, n, splat(NATURAL_RATE.step_low)), 1));
 }
 
 /* For x <= 0, where 2^n shrinks the error of a one-step reduction faster than n grows it. */
-INLINE vec expm1_nonpositive(vec x) {
+INLINE expm1_parts expm1_split_nonpositive(vec x, double rate) {
     x = at_least(x, splat(EXPM1_FLOOR));
-    vec shifted = mul_add(x, splat(NATURAL_RATE.inverse_step), splat(BIASED_SHIFT));
+    vec shifted = mul_add(x, splat(rate * NATURAL_RATE.inverse_step), splat(BIASED_SHIFT));
     vec n = sub(shifted, splat(BIASED_SHIFT));
-    return expm1_assemble(shifted, sub_product(x, n, splat(LN2)));
+    return expm1_assemble(shifted, sub_product(x, n, splat(LN2 / rate)), rate);
 }
+INLINE vec expm1_nonpositive(vec x) { return expm1_whole(expm1_split_nonpositive(x, 1)); }
 
 #endif

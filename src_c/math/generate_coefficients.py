@@ -101,11 +101,12 @@ def fit_ratio(
 
 @dataclass(frozen=True)
 class Pieces:
-    """Polynomials on four octaves of x + origin, each octave cut into equal pieces."""
+    """Polynomials on four octaves of scale * x + origin, each octave cut into equal pieces."""
 
     count: int
     degree: int
     origin: float = 1
+    scale: float = 1
     centred: bool = True
 
     def intervals(self) -> Iterator[tuple[int, mpf, mpf]]:
@@ -115,7 +116,11 @@ class Pieces:
             exponent = int(mp.floor(mp.log(start, 2) + mpf("1e-9")))
             width = mpf(2) ** exponent * 4 / count
             index = ((exponent + 126) * count // 4 + int(start / width)) % count
-            yield index, start - self.origin, start + width - self.origin
+            yield (
+                index,
+                (start - self.origin) / self.scale,
+                (start + width - self.origin) / self.scale,
+            )
             start += width
 
 
@@ -125,15 +130,13 @@ PRECISIONS = (
     Precision(32, 24, (32, 8, 1)),
     Precision(64, 53, (16, 8, 1)),
 )
-# For tanh, gelu and gelu's slope, by the size of the table.
-PIECES = {
-    32: (Pieces(32, 4, 0.625), Pieces(16, 6), Pieces(16, 5)),
-    8: (Pieces(8, 7, 0.75), Pieces(8, 7), Pieces(8, 6)),
-}
-HALF_PIECES = {
-    32: (Pieces(16, 3, 0.5, False), Pieces(16, 3, 1, False), Pieces(16, 2)),
-    8: (Pieces(8, 4, 0.5, False), Pieces(8, 4, 1, False), Pieces(8, 2)),
-}
+# For tanh, gelu and gelu's slope.
+PIECES = (
+    Pieces(32, 4, 0.625),
+    Pieces(32, 4, 0.875, 0.875, centred=False),
+    Pieces(32, 4, centred=False),
+)
+HALF_PIECES = Pieces(32, 2, 0.375, centred=False), Pieces(16, 3, centred=False), Pieces(16, 2)
 
 
 def octave_pieces(
@@ -149,7 +152,7 @@ def octave_pieces(
     """Fit for the error relative to max(|f|, floor). The first piece starts with `first`."""
 
     def centre(low: mpf, high: mpf) -> mpf:
-        return (low + high) / 2 if pieces.centred and low else mpf(0)
+        return precision.round((low + high) / 2, 8) if pieces.centred and low else mpf(0)
 
     def fit_piece(low: mpf, high: mpf) -> list[mpf]:
         if low >= constant_from:
@@ -166,8 +169,7 @@ def octave_pieces(
 
     ends = [(low, high) for _, low, high in sorted(pieces.intervals())]
     yield table(precision, f"{name}_PIECES", [fit_piece(*pair) for pair in ends])
-    yield constant(precision, f"{name}_ORIGIN", pieces.origin)
-    yield f"#define {name}_BITS {pieces.count.bit_length() - 1}"
+    yield f"#define {name}_LAYOUT {pieces.count.bit_length() - 1}, {pieces.scale}, {pieces.origin}"
     if pieces.centred:
         yield array(precision, f"{name}_CENTRES", [centre(*pair) for pair in ends])
     else:
@@ -251,16 +253,15 @@ def exp_tables(precision: Precision, size: int) -> Iterator[str]:
         return
     powers = [mpf(2) ** (mpf(j) / size) for j in range(size)]
     yield array(precision, "EXP_POWERS", powers)
-    if size == 16:
+    if precision.accuracy == 64:
         yield array(precision, "EXP_POWER_ERRORS", [p / precision.round(p) - 1 for p in powers])
-    if size == 8:
-        # What turns the bits of 1 + j / size into those of the power.
-        unit = 2 ** (precision.bits - 1)
-        gaps = [
-            int((precision.round(p) - 1) * unit) - j * unit // size for j, p in enumerate(powers)
-        ]
-        offsets = ", ".join(f"(real_bits){gap}" for gap in gaps)
-        yield f"ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {{{offsets}}};"
+    if size > 8:
+        return
+    # What turns the bits of 1 + j / size into those of the power.
+    unit = 2 ** (precision.bits - 1)
+    gaps = [int((precision.round(p) - 1) * unit) - j * unit // size for j, p in enumerate(powers)]
+    offsets = ", ".join(f"(real_bits){gap}" for gap in gaps)
+    yield f"ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {{{offsets}}};"
 
 
 def log1p_tables(precision: Precision, size: int) -> Iterator[str]:
@@ -274,11 +275,11 @@ def log1p_tables(precision: Precision, size: int) -> Iterator[str]:
     yield table(precision, "LOG1P_PIECES", pieces)
 
 
-def octave_tables(precision: Precision, size: int) -> Iterator[str]:
+def octave_tables(precision: Precision) -> Iterator[str]:
     def over_gaussian(factor: Function) -> Function:
         return lambda x: factor(x) * mp.exp(-(0.5 + NEAR_GAUSSIAN_RATE) * x**2)
 
-    tanh, gelu, slope = precision.pick(PIECES, {}, half=HALF_PIECES)[size]
+    tanh, gelu, slope = HALF_PIECES if precision.accuracy == 16 else PIECES
     yield from octave_pieces(
         precision, "TANH", mp.tanh, tanh, first=[0, 1], constant_from=precision.pick(8.3, 0, half=5)
     )
@@ -317,7 +318,7 @@ def odd_series(
 
 
 def other_series(precision: Precision) -> Iterator[str]:
-    expm1 = exp_series(precision, mp.ln2 / 2, precision.pick(6, 12, half=4), True)
+    expm1 = exp_series(precision, mp.ln2 / 2, precision.pick(6, 11, half=4), True)
     yield array(precision, "EXPM1_SERIES", expm1[1:])
     sine = odd_series(
         precision, mp.sin, mp.pi / 2 * precision.pick(1.07, 1.001), precision.pick(3, 7), 1
@@ -378,8 +379,8 @@ def header() -> Iterator[str]:
             yield f"#if TABLE_SIZE == {size}"
             yield from exp_tables(precision, size)
             yield from log1p_tables(precision, size)
-            if size > 1 and precision.accuracy < 64:
-                yield from octave_tables(precision, size)
+            if size == 32:
+                yield from octave_tables(precision)
             yield "#endif"
         yield "#endif"
 

@@ -21,13 +21,20 @@ INLINE vec halfway_to_normal(vec y, int sign) {
     return mul_add(y, splat(0.5), splat(sign * LIFTED_SMALLEST_NORMAL / 2));
 }
 
-/* These take a finite y of the sign in their names, and lose a NaN. */
+#if STALLS_ON_UNDERFLOW
+/* These take a finite y of the sign in their names, and may lose a NaN. */
 INLINE vec unlift_positive(vec y) { return lower_exponent(at_least(y, halfway_to_normal(y, 1))); }
 INLINE vec unlift_negative(vec y) { return lower_exponent(at_most(y, halfway_to_normal(y, -1))); }
 
 /* For y >= 0 or NaN. */
 INLINE vec unlift(vec y) { return at_most(y, unlift_positive(y)); }
 INLINE vec unlift_signed(vec y) { return bit_or(unlift(magnitude(y)), sign_bit(y)); }
+#else
+INLINE vec unlift(vec y) { return mul(y, splat(1 / LIFTED_ONE)); }
+#define unlift_positive unlift
+#define unlift_negative unlift
+#define unlift_signed unlift
+#endif
 
 /* a + y * unit, for a unit below 2^-27. Without an FMA, the product must not underflow in vain. */
 INLINE vec add_small(vec a, vec y, double unit) {
@@ -38,6 +45,7 @@ INLINE vec add_small(vec a, vec y, double unit) {
 
 /* A lifted y >= 0 for a sum with 1, in which it may as well stop at 2^NEGLIGIBLE_EXPONENT. */
 INLINE vec beside_one(vec y) {
+    if (!STALLS_ON_UNDERFLOW) return unlift(y);
     return mul(at_least(y, splat(ldexp(1, LIFT + NEGLIGIBLE_EXPONENT))), splat(1 / LIFTED_ONE));
 }
 

@@ -19,7 +19,7 @@ INLINE vec log1p_unit(vec x) {
     vec tiny = splat(ldexp(1, NEGLIGIBLE_EXPONENT));
     /* Without an FMA, a tiny x times its shortfall would underflow. */
     vec factor = HAS_FMA ? x : zero_where(less(x, tiny), x);
-    return mul_add(factor, log1p_shortfall(at_least(x, tiny)), x);
+    return mul_add(factor, log1p_shortfall(STALLS_ON_UNDERFLOW ? at_least(x, tiny) : x), x);
 }
 
 #endif

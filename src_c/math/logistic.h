@@ -94,9 +94,11 @@ INLINE vec hyperbolic_tangent(vec x) {
     vec size = at_most(magnitude(x), splat(ACCURACY == 16 ? 5.5 : 9.3));
     return bit_or(OCTAVE_PIECES(TANH, size), sign_bit(x));
 #else
-    vec negative = minus_magnitude(x);
-    vec t = expm1_nonpositive(add(negative, negative));
-    return copy_sign(divide(t, add(t, splat(2))), x);
+    /* (e - 1) / (e + 1) for e = e^-2|x|, with both sides halved. */
+    vec negative = minus_magnitude(x), half = splat(0.5);
+    expm1_parts e = expm1_split_nonpositive(negative, 2);
+    vec above = mul_add(e.power, e.excess, mul_add(e.power, half, negate(half)));
+    return copy_sign(divide(above, add(above, splat(1))), x);
 #endif
 }
 

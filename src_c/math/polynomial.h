@@ -30,7 +30,8 @@ INLINE vec polynomial(const real *coefficients, int count, vec x) {
 }
 #define POLYNOMIAL(coefficients, x) polynomial(coefficients, COUNT_OF(coefficients), x)
 
-#if TABLE_SIZE > 1
+/* On AVX2 and NEON, a lookup for each coefficient takes longer than a division. */
+#if TABLE_SIZE > 8
 /* The table has a row of `pieces` entries for each power. */
 INLINE vec piece_polynomial(const real *table, int pieces, int count, vec piece, vec x) {
     vec sum = lookup_among(table + (count - 1) * pieces, pieces, piece);
@@ -43,20 +44,22 @@ INLINE vec piece_polynomial(const real *table, int pieces, int count, vec piece,
 #endif
 
 /* In float64 the pieces would need degree 12 and more, and a division is faster. */
-#define HAS_OCTAVE_PIECES (TABLE_SIZE > 1 && PRECISION == 32)
+#define HAS_OCTAVE_PIECES (TABLE_SIZE > 8 && PRECISION == 32)
 
 #if HAS_OCTAVE_PIECES
-/* The pieces span four octaves of x + origin, whose exponent and top mantissa bits name the piece.
- * Their polynomials are in the offset from a centre, which rounds less, or else in x itself. */
+/* The pieces span four octaves of scale * x + origin, whose exponent and top mantissa bits name the
+ * piece. Their polynomials are in the offset from a centre, which rounds less, or else in x itself.
+ */
 #define OCTAVE_PIECES(name, x)                                                                     \
-    octave_polynomial(                                                                             \
-        name##_PIECES, 1 << name##_BITS, COUNT_OF(name##_PIECES) >> name##_BITS, name##_CENTRES,   \
-        shift_right(add(x, splat(name##_ORIGIN)), MANTISSA_BITS + 2 - name##_BITS), x)
+    octave_polynomial(name##_PIECES, COUNT_OF(name##_PIECES), name##_LAYOUT, name##_CENTRES, x)
 
-INLINE vec octave_polynomial(const real *table, int pieces, int count, const real *centres,
-                             vec piece, vec x) {
-    if (centres) x = sub(x, lookup_among(centres, pieces, piece));
-    return piece_polynomial(table, pieces, count, piece, x);
+INLINE vec octave_polynomial(const real *table, int length, int bits, real scale, real origin,
+                             const real *centres, vec x) {
+    vec position = scale == 1 ? add(x, splat(origin)) : mul_add(x, splat(scale), splat(origin));
+    vec piece = bits == 4 ? shift_right(position, MANTISSA_BITS - 2)
+                          : shift_right(position, MANTISSA_BITS - 3);
+    if (centres) x = sub(x, lookup_among(centres, 1 << bits, piece));
+    return piece_polynomial(table, 1 << bits, length >> bits, piece, x);
 }
 #endif
 

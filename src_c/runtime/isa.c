@@ -99,7 +99,11 @@ const char *fa_isa_name(fa_isa isa) {
 }
 
 bool fa_isa_available(fa_isa isa) {
-    return isa == FA_PORTABLE || (TARGETS[isa][0].map && cpu_runs(isa));
+    /* In a virtual machine, asking the CPU takes 20 microseconds. */
+    static atomic_count found[FA_ISA_COUNT];
+    if (!count_load(&found[isa]))
+        count_store(&found[isa], isa == FA_PORTABLE || (TARGETS[isa][0].map && cpu_runs(isa)));
+    return count_load(&found[isa]);
 }
 
 fa_isa fa_get_isa(void) { return (fa_isa)count_load(&active); }

@@ -13,6 +13,7 @@
 #define ISA avx2
 #define LANES BY_PRECISION(8, 4)
 #define UNROLL 4
+#define LONG_UNROLL 8
 #define HAS_FMA 1
 #define HAS_SCALING 0
 #define REGISTERS 16
@@ -88,9 +89,6 @@ INLINE vec lookup(const real *table, vec index) {
     __m256 high = _mm256_permutevar8x32_ps(IN_ORDER(_mm256_shuffle_ps(first, last, 0xDD)), both);
     return _mm256_castps_pd(_mm256_blend_ps(low, high, 0xAA));
 #endif
-}
-INLINE vec lookup_among(const real *table, UNUSED int size, vec index) {
-    return lookup(table, index);
 }
 
 #if PRECISION == 32

@@ -14,6 +14,7 @@
 #define ISA avx512
 #define LANES BY_PRECISION(16, 8)
 #define UNROLL 4
+#define LONG_UNROLL 8
 #define HAS_FMA 1
 #define HAS_SCALING 1
 #define REGISTERS 32
@@ -86,6 +87,13 @@ INLINE vec lookup(const real *table, vec index) {
 }
 INLINE vec lookup_among(const real *table, int size, vec index) {
     return size == LANES ? OP(permutexvar)(TO_BITS(index), load(table)) : lookup(table, index);
+}
+/* Newton's method, as Intel cores take 11 to 16 cycles over a division. */
+#define reciprocal reciprocal
+INLINE vec reciprocal(vec x) {
+    vec estimate = OP(rcp14)(x), error = sub_product(splat(1), x, estimate);
+    if (ACCURACY > 16) estimate = mul_add(estimate, error, estimate);
+    return ACCURACY > 32 ? mul_add(estimate, mul(error, error), estimate) : estimate;
 }
 INLINE vec exponent_of(vec x) { return OP(getexp)(x); }
 INLINE vec times_power_of_two(vec x, vec exponent) { return OP(scalef)(x, exponent); }

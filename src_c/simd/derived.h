@@ -2,6 +2,7 @@
  *
  *   vec, mask, LANES         a register of reals, and the result of comparing two
  *   REGISTERS, UNROLL        how many there are, and how many a loop handles at once
+ *   LONG_UNROLL              the most that pays, for a formula whose steps wait for each other
  *   mul_add, sub_product     a*b + c and c - a*b, rounded once only where HAS_FMA
  *   product_error            what rounding took from a*b, exactly
  *   at_least, at_most        max and min that keep a NaN in the first argument
@@ -9,13 +10,18 @@
  *   less ... either, any     comparisons, false for NaN, and logic on their results
  *   choose, only_where, zero_where
  *   lookup                   where TABLE_BITS > 0: table[that many low bits of the index]
- *   lookup_among             the same in a table of TABLE_SIZE or, faster, of LANES entries
- *   lookup_times             where HAS_SCALING: the same times a constant, at no cost
+ *   lookup_among             where TABLE_BITS > 3: the same among TABLE_SIZE or LANES entries
+ *   lookup_times             where HAS_SCALING: a lookup times a constant, at no cost
  *   times_power_of_two       where HAS_SCALING: x * 2^floor(exponent)
  *   exponent_of              where HAS_SCALING: floor(log2 |x|)
  *   load_*, store_*          unaligned, but for store_streaming */
 #ifndef END_TARGET
 #define END_TARGET
+#endif
+
+/* Intel cores do, and the portable back end may be running on one. */
+#ifndef STALLS_ON_UNDERFLOW
+#define STALLS_ON_UNDERFLOW 1
 #endif
 
 #define TABLE_SIZE (1 << TABLE_BITS)
@@ -56,8 +62,13 @@ INLINE vec minus_magnitude_up_to(vec x, vec bound) {
 #endif
 
 #ifndef quotient
-/* a / b to the target's ACCURACY. Exact if b is a power of two. */
+/* a / b to the target's ACCURACY. */
 INLINE vec quotient(vec a, vec b) { return divide(a, b); }
+#endif
+
+#ifndef reciprocal
+/* 1 / x within 2 ULP, where both are normal. */
+INLINE vec reciprocal(vec x) { return divide(splat(1), x); }
 #endif
 
 #if !HAS_SCALING
@@ -78,5 +89,17 @@ INLINE void store_bfloat16(void *to, vec x) {
     vec odd = ACCURACY == 16 ? splat_bits(1) : bit_and(shift_right(x, 16), splat_bits(1));
     vec bias = only_where(equal(x, x), bits_add(odd, splat_bits(0x7FFF)));
     store_truncated_bfloat16(to, bits_add(x, bias));
+}
+
+/* The even or the odd ones of 2 * LANES elements, which takes no shuffle. */
+INLINE vec load_alternate_bfloat16(const void *from, bool odd) {
+    return odd ? bit_and(load(from), splat_bits(0xFFFF0000)) : shift_left(load(from), 16);
+}
+/* Rounds as store_bfloat16 does at ACCURACY 16. Every NaN has to stem from a bfloat16, or be new.
+ */
+INLINE void store_alternate_bfloat16(void *to, vec even, vec odd) {
+    vec half = splat_bits(0x8000);
+    store(to, bit_or(shift_right(bits_add(even, half), 16),
+                     bit_and(bits_add(odd, half), splat_bits(0xFFFF0000))));
 }
 #endif

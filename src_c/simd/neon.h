@@ -6,10 +6,12 @@
 #define ISA neon
 #define LANES BY_PRECISION(4, 2)
 #define UNROLL 4
+#define LONG_UNROLL 4
 #define HAS_FMA 1
 #define HAS_SCALING 0
 #define REGISTERS 32
 #define TABLE_BITS 0
+#define STALLS_ON_UNDERFLOW 0
 
 typedef BY_PRECISION(float32x4_t, float64x2_t) vec;
 typedef BY_PRECISION(uint32x4_t, uint64x2_t) mask;
@@ -38,6 +40,18 @@ INLINE vec product_error(vec a, vec b, vec product) { return OP(fmaq)(OP(negq)(p
 INLINE vec at_least(vec x, vec bound) { return OP(maxq)(x, bound); }
 INLINE vec at_most(vec x, vec bound) { return OP(minq)(x, bound); }
 INLINE real sum_lanes(vec x) { return OP(addvq)(x); }
+
+/* Newton's method from 8 bits, as the dividers of most cores are narrower than a register. */
+#define reciprocal reciprocal
+INLINE vec reciprocal(vec x) {
+    vec estimate = OP(recpeq)(x);
+    UNROLLED for (int bits = 16; bits <= ACCURACY; bits *= 2) estimate =
+        mul(estimate, OP(recpsq)(x, estimate));
+    return estimate;
+}
+#if ACCURACY == 16
+#define quotient(a, b) mul(a, reciprocal(b))
+#endif
 
 INLINE vec bit_and(vec a, vec b) { return FROM_BITS(BITS_OP(andq)(TO_BITS(a), TO_BITS(b))); }
 INLINE vec bit_or(vec a, vec b) { return FROM_BITS(BITS_OP(orrq)(TO_BITS(a), TO_BITS(b))); }

@@ -10,6 +10,7 @@
 
 #define ISA portable
 #define UNROLL 4
+#define LONG_UNROLL 4
 #define HAS_FMA 0
 #define HAS_SCALING 0
 #define REGISTERS 16

@@ -1,4 +1,4 @@
-"""Check every element-wise value and derivative for error, range and sign.
+"""Check every element-wise value, derivative and second derivative for error, range and sign.
 
 By default, sweep all 2³² float32 inputs on each back end of this machine and write
 docs/accuracy.md. With --stride, check a part of them, and also float64, the half types, backward
@@ -19,14 +19,14 @@ import fastact as fa
 from tests import ulp
 from tests.accuracy import sampled
 from tests.backends import Driver, native_backends
-from tests.oracle import cases
+from tests.oracle import cases, extreme_cases, swept_cases
 from tests.reference import FORMULAS
 
 ROOT = Path(__file__).parents[2]
 KEPT = ROOT / "results" / "accuracy"
 PAGE = ROOT / "docs" / "accuracy.md"
 FLOAT32, FLOAT64 = ulp.FULL_DTYPES
-PAGE_SAMPLES = 20_000
+PAGE_SAMPLES = 5000
 
 
 def parse_arguments():
@@ -63,7 +63,7 @@ def failures(label, worst_by_isa, bound):
 
 def check_strided(case, backends, stride, count):
     found = []
-    for dtype in ulp.FULL_DTYPES if case.params else ulp.DTYPES:
+    for dtype in ulp.DTYPES:
         x = sampled.inputs(case, dtype, stride=stride, count=count // 4 if case.params else count)
         worst = sampled.measure(case, x, backends)
         found += failures(f"{case} {dtype}", worst, ulp.bound(case.form, dtype))
@@ -98,7 +98,7 @@ def check_exhaustively(case, resume):
 
 
 def write_page():
-    every_case = cases(variants=False)
+    every_case = swept_cases()
     if missing := {case.name for case in every_case if not kept_path(case).exists()}:
         print(f"{PAGE.name} is unchanged: {len(missing)} functions have no results (see --resume)")
         return
@@ -113,11 +113,14 @@ def main():
     arguments = parse_arguments()
     if arguments.stride:
         driver = arguments.driver and [Driver(arguments.isa, tuple(arguments.driver))]
-        check, chosen = check_strided, cases(variants=False) + cases(variants=True)
+        check, chosen = (
+            check_strided,
+            cases(variants=False) + cases(variants=True) + extreme_cases(),
+        )
         options = (driver or native_backends(), arguments.stride, arguments.samples)
     else:
         KEPT.mkdir(parents=True, exist_ok=True)
-        check, chosen, options = check_exhaustively, cases(variants=False), (arguments.resume,)
+        check, chosen, options = check_exhaustively, swept_cases(), (arguments.resume,)
     jobs = [delayed(check)(case, *options) for case in chosen if case.name in arguments.functions]
     failed = 0
     finished = Parallel(arguments.jobs, return_as="generator_unordered")(jobs)

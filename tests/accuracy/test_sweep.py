@@ -20,8 +20,7 @@ CASES = [
     Case("gelu", "value"),
     Case("gelu", "derivative"),
     Case("hard_sigmoid", "derivative"),
-    Case("sin", "value"),
-    Case("sin", "derivative"),
+    Case("sin", "second_derivative"),
 ]
 
 
@@ -51,3 +50,14 @@ def test_screen_agrees_with_the_measure(case):
             kernel(x, got)
             worst = expected.errors(got).max()
             assert min(found, 1e6) == pytest.approx(min(worst, 1e6), abs=0.002), x[0]
+
+
+def test_screen_allows_no_more_for_a_parameter_than_the_measure():
+    case = Case("swish", "value", {"beta": 1.702})
+    kernel = rounded_formula(case, lambda y: y * (1 + 2**-17))
+    runs = [run_of(x) for x in (-50, -7, -0.7, 0.3, 20)]
+    screened = sweep.screen_runs(case, [kernel], runs)
+    for run in runs:
+        x = sweep.inputs_of(run)
+        kernel(x, got := np.empty_like(x))
+        assert -0.002 <= screened[run, 0] - Expected(case, x).errors(got).max() < 1, x[0]

@@ -37,7 +37,6 @@ def check_sum(got, terms, shape, dtype, **shown):
     exact, scale = summed_to(terms, shape), summed_to(np.abs(terms), shape)
     # A half-type result is rounded once more.
     limit = ulp.SUM_BOUND * ulp.eps(ulp.arithmetic_dtype(dtype)) * scale + ulp.ulp(exact, got.dtype)
-    limit += float(ulp.finfo(ulp.arithmetic_dtype(dtype)).smallest_normal)
     ulp.assert_within(np.abs(ulp.cast(got, float) - exact), limit, got=got, exact=exact, **shown)
 
 

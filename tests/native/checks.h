@@ -36,6 +36,7 @@ void check_sums(void);
 void check_formulas(void);
 void check_rows(void);
 void check_float_mode(void);
+void check_underflow(void);
 void check_threaded_calls(void);
 void check_pool(void);
 
