@@ -153,14 +153,15 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
 #if PRECISION == 32
     if (s->converts_halves && s->output_dtype != FA_FLOAT32) {
         uint16_t *halves = (uint16_t *)s->outputs[0] + at;
-        if (s->in_pairs && width > 1)
-            EACH_OF(width / 2)
-            store_alternate_bfloat16(halves + 2 * u * LANES, results[2 * u][0],
-                                     results[2 * u + 1][0]);
-        else if (s->output_dtype == FA_FLOAT16)
+        if (s->in_pairs && width > 1) {
+            UNROLLED for (size_t u = 0; u < width; u += 2) {
+                store_alternate_bfloat16(halves + u * LANES, results[u][0], results[u + 1][0]);
+            }
+        } else if (s->output_dtype == FA_FLOAT16) {
             EACH_OF(width) store_float16(halves + u * LANES, results[u][0]);
-        else
+        } else {
             EACH_OF(width) store_bfloat16(halves + u * LANES, results[u][0]);
+        }
         return;
     }
 #endif

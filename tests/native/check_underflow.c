@@ -62,6 +62,8 @@ static void try_inputs(probe *p, double param) {
     const double largest = p->single ? FLT_MAX : DBL_MAX;
     const double masks[] = {0, -1e4, -1e9, -largest, -INFINITY};
     for (int k = 0; k < COUNT_OF(masks); k++) try_input(p, masks[k], param, true);
+    /* A loss's weight, like dy, multiplies a finished result that may be subnormal. */
+    if (param != 1 && strcmp(p->form->activation, "sigmoid_cross_entropy") == 0) return;
     /* The steps are finest where the tails vanish. */
     for (double x = 0x1p-20; x < largest; x *= x < 8 ? 2 : x < 3000 ? 1.02 : x < 1e40 ? 3 : 1e9) {
         try_input(p, x, param, false);
