@@ -68,6 +68,19 @@ def _prelu_with_gradients(x: jax.Array, dy: jax.Array, alpha: jax.Array) -> Any:
     return y, *pull_back(dy)
 
 
+def _layer_norm(x: jax.Array, weight: jax.Array, bias: jax.Array) -> Any:
+    return nn.standardize(x, epsilon=1e-5) * weight + bias
+
+
+def _rms_norm(x: jax.Array, weight: jax.Array) -> Any:
+    return x * jax.lax.rsqrt(jnp.mean(x * x, -1, keepdims=True) + 1e-6) * weight
+
+
+def _with_gradients(norm: Operation, x: jax.Array, dy: jax.Array, *params: jax.Array) -> Any:
+    y, pull_back = jax.vjp(norm, x, *params)
+    return y, *pull_back(dy)
+
+
 OPERATIONS: dict[str, Operation] = {
     **_ELEMENTWISE,
     **{f"{name}.backward": partial(_backward, f) for name, f in _ELEMENTWISE.items()},
@@ -89,6 +102,10 @@ OPERATIONS: dict[str, Operation] = {
     "masked_log_softmax": lambda x, mask: nn.log_softmax(x * ATTENTION_SCALE + mask),
     "swiglu_halves": partial(_on_halves, nn.silu),
     "geglu_halves": partial(_on_halves, _ELEMENTWISE["gelu"]),
+    "layer_norm_affine": _layer_norm,
+    "layer_norm_with_gradients": partial(_with_gradients, _layer_norm),
+    "rms_norm_affine": _rms_norm,
+    "rms_norm_with_gradients": partial(_with_gradients, _rms_norm),
     "prelu_with_gradients": _prelu_with_gradients,
 }
 

@@ -18,7 +18,7 @@ _MASKED = (
 )
 _HALVES = "gate, linear = Split<axis = -1, num_outputs = 2>(x) "
 
-# Graphs in ONNX's text syntax, from `x` (and `second`) to `y`.
+# Graphs in ONNX's text syntax, from `x` (and `second` and `third`) to `y`.
 OPERATIONS = {
     "exponential": "y = Exp(x)",
     "sin": "y = Sin(x)",
@@ -59,6 +59,8 @@ OPERATIONS = {
     "y = Neg(flat)",
     "masked_softmax": _MASKED + "y = Softmax(z)",
     "masked_log_softmax": _MASKED + "y = LogSoftmax(z)",
+    "layer_norm_affine": "y = LayerNormalization(x, second, third)",
+    "rms_norm_affine": "y = SimplifiedLayerNormalization<epsilon = 1e-6>(x, second)",
     "swiglu_halves": _HALVES + "s = Sigmoid(gate) g = Mul(gate, s) y = Mul(g, linear)",
     "geglu_halves": _HALVES + "g = Gelu(gate) y = Mul(g, linear)",
 }
@@ -78,7 +80,7 @@ def bind(operation: str, *arrays: Array, axis: int = -1) -> Call | None:
     element = _TYPES.get(arrays[0].dtype.name)
     if element is None:
         return None
-    feed = dict(zip(("x", "second"), arrays, strict=False))
+    feed = dict(zip(("x", "second", "third"), arrays, strict=False))
     inputs = ", ".join(f"{_TYPES[a.dtype.name]}{list(a.shape)} {name}" for name, a in feed.items())
     body = OPERATIONS[operation].format(type=element, axis=axis)
     try:

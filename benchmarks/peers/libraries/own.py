@@ -21,6 +21,16 @@ def _on_halves(function: Operation, x: Array) -> Any:
     return function(x[..., :half], x[..., half:])
 
 
+def _affine(norm: Any, x: Array, *params: Array) -> Any:
+    return norm(x, **dict(zip(("weight", "bias"), params, strict=False)))
+
+
+def _with_gradients(norm: Any, x: Array, dy: Array, *params: Array) -> Any:
+    named = dict(zip(("weight", "bias"), params, strict=False))
+    sums = norm.param_grads(x, dy, **named).values()
+    return norm(x, **named), norm.backward(x, dy, **named), *sums
+
+
 def operations_of(functions: Mapping[str, Any]) -> dict[str, Operation]:
     """The operations of anything called like fastact's activations, given by name."""
     operations = {}
@@ -31,6 +41,9 @@ def operations_of(functions: Mapping[str, Any]) -> dict[str, Operation]:
                 operations[f"{name}.{form}"] = method(function, form)
         if name in ("softmax", "log_softmax"):
             operations[f"masked_{name}"] = partial(_masked, function)
+        if fastact.catalog[name].family == "norm":
+            operations[f"{name}_affine"] = partial(_affine, function)
+            operations[f"{name}_with_gradients"] = partial(_with_gradients, function)
         if fastact.catalog[name].kind == "gated":
             operations[f"{name}_halves"] = partial(_on_halves, function)
     return operations

@@ -74,6 +74,22 @@ def _prelu_with_gradients(x: Tensor, dy: Tensor, alpha: Tensor) -> Any:
     return torch.prelu(x, alpha.ravel()), dx, terms.sum_to_size(alpha.shape)
 
 
+def _layer_norm_with_gradients(x: Tensor, dy: Tensor, weight: Tensor, bias: Tensor) -> Any:
+    y, *saved = torch.native_layer_norm(x, weight.shape, weight, bias, 1e-5)
+    backward = aten.native_layer_norm_backward.default
+    return y, *backward(dy, x, weight.shape, *saved, weight, bias, [True] * 3)
+
+
+def _rms_norm(x: Tensor, weight: Tensor) -> Any:
+    return functional.rms_norm(x, weight.shape, weight, 1e-6)
+
+
+def _rms_norm_with_gradients(x: Tensor, dy: Tensor, weight: Tensor) -> Any:
+    leaves = x.detach().requires_grad_(), weight.detach().requires_grad_()
+    y = _rms_norm(*leaves)
+    return y.detach(), *torch.autograd.grad(y, leaves, dy)
+
+
 OPERATIONS: dict[str, Operation] = {
     **_ELEMENTWISE,
     **{f"{name}.backward": partial(_through_autograd, f) for name, f in _ELEMENTWISE.items()},
@@ -101,6 +117,10 @@ OPERATIONS: dict[str, Operation] = {
     "masked_log_softmax": partial(_masked, torch.log_softmax),
     "swiglu_halves": partial(_on_halves, functional.silu),
     "geglu_halves": partial(_on_halves, functional.gelu),
+    "layer_norm_affine": lambda x, weight, bias: torch.layer_norm(x, weight.shape, weight, bias),
+    "layer_norm_with_gradients": _layer_norm_with_gradients,
+    "rms_norm_affine": _rms_norm,
+    "rms_norm_with_gradients": _rms_norm_with_gradients,
     "prelu_with_gradients": _prelu_with_gradients,
 }
 
