@@ -222,10 +222,18 @@ def test_small_results_keep_their_digits(isa):
 
 
 @pytest.mark.parametrize("f", [fa.softmax, fa.log_softmax], ids=str)
-@pytest.mark.parametrize("length", [30, 60, 128, 333])
+@pytest.mark.parametrize("length", [30, 60, 128, 389])
 def test_a_causal_mask_shared_by_several_matrices(f, length, isa, full_dtype, rng):
     x = ulp.cast(rng.normal(0, 4, (7, length, length)), full_dtype)
     keep = np.tri(length, k=-1, dtype=bool)
     expected = f(np.where(keep, x * 0.5, -inf).astype(full_dtype))
     expected[:, 0] = 0 if f is fa.softmax else -inf
     assert_close([f(np.where(keep, x, nan).astype(full_dtype), scale=0.5, mask=keep)], [expected])
+
+
+@pytest.mark.parametrize("length", [384, 500, 1024, 1999])
+def test_skipping_the_dropped_ends_of_rows_changes_no_bit(length, isa, full_dtype, rng):
+    x = ulp.cast(rng.normal(0, 4, (5, length)), full_dtype)
+    for end in [1, *rng.integers(1, length, 20), length]:
+        keep = np.arange(length) < np.c_[rng.integers(max(end - 9, 1), end + 1, 5)]
+        ulp.assert_same_bits(fa.softmax(x, mask=keep), fa.softmax(np.where(keep, x, -inf)))

@@ -69,7 +69,8 @@ struct block {
     size_t next_row, end; /* of the task */
     bool is_whole;        /* the rows fit `tile`, which then lasts from pass to pass */
     tile tile;
-    unsigned lasting_buffers; /* bit k is set if staged[k] serves every block */
+    /* Bit k is set if staged[k] serves every block, and if it stands for an absent operand. */
+    unsigned lasting_buffers, absent_buffers;
     const int64_t *labels;
     real *column_sums;
     size_t recent_additions;

@@ -4,6 +4,7 @@
 #define FA_ROWS_FORMS_H
 
 #include "fusion.h"
+#include "trimming.h"
 
 #define X_ALONE SLOTS(DATA(x))
 #define X_AND_DY SLOTS(DATA(x), DATA(dy))

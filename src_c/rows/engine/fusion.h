@@ -1,4 +1,5 @@
-/* Two ways to run several passes in one loop, for rows that lie along the lanes and fit a tile. */
+/* Three ways to run several passes in one loop, for rows that lie along the lanes and fit a tile.
+ */
 #ifndef FA_ROWS_FUSION_H
 #define FA_ROWS_FUSION_H
 
@@ -125,6 +126,44 @@ static void sweep_pair(block *b, const pair *passes) {
         if (again) sweep(b, passes->guarded_sum);
     }
     sweep(b, guarded ? passes->guarded_closing : passes->closing);
+}
+
+/* A relay is for a form that measures a block, thinks, and then writes. The loop of its last pass
+ * also runs the first one on the next block, so reading and writing keep memory busy together. The
+ * first pass reads only the first operand, and the last reads none of its totals. */
+typedef struct {
+    const pass *first, *last;
+    void (*together)(const binding *last, const binding *first);
+} relay;
+
+#define DEFINE_RELAY(name, first, last)                                                            \
+    static void name##_together(const binding *previous, const binding *own) {                     \
+        recipes how = {RECIPE_OF(first), RECIPE_OF(last), NO_RECIPE, last##_fields};               \
+        run_along(how, *own, *previous, *own);                                                     \
+    }                                                                                              \
+    static const relay name = {&first, &last, name##_together};
+
+/* Does all the task's rows. */
+static void run_relay(block *b, const relay *passes, void (*between)(block *b)) {
+    const row_plan *p = b->plan;
+    const bool overlaps = !p->across && b->is_whole && p->routes[0].is_plane;
+    for (bool measured = false; next_block(b);) {
+        if (!measured) sweep(b, passes->first);
+        between(b);
+        measured = overlaps && rows_in_block(p, b->next_row, b->end) == b->rows.count;
+        if (!measured) {
+            sweep(b, passes->last);
+            continue;
+        }
+        tile next;
+        binding on[2];
+        start_tile(&next, b, b->tile.memory);
+        move_tile(&next, (range){b->next_row, b->rows.count}, b->tile.extent.entries);
+        bind_pass(passes->last, &b->tile, &on[0]);
+        bind_pass(passes->first, &next, &on[1]);
+        passes->together(&on[0], &on[1]);
+        passes->last->close(&b->tile, on[0].result);
+    }
 }
 
 /* A pass that only loads or stores leaves the arithmetic units idle, and one that computes leaves

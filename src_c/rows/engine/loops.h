@@ -17,13 +17,15 @@ enum {
     /* The second is the sum of the second terms, or how many entries were counted. */
     SUMS_SECOND = 1 << 7,
     COUNTS = 1 << 8,
-    COUNTS_THE_REST = 1 << 12, /* with COUNTS: how many were not */
+    COUNTS_THE_REST = 1 << 13, /* with COUNTS: how many were not */
     /* A sum with an infinite term is infinite, where it would otherwise be NaN. */
     KEEPS_INFINITY = 1 << 9,
     /* Computes for so long that memory has time to deliver what the next passes want. */
     PREFETCHES = 1 << 10,
     /* Runs so seldom that short code matters more than speed. */
     RARE = 1 << 11,
+    /* Computes so little that compensating its sums would be most of the work. */
+    LONG_BATCHES = 1 << 12,
 };
 
 /* What a formula makes of a vector of entries. */
@@ -148,7 +150,7 @@ INLINE outcome compute(recipe how, const any_state *r, const walk *at, int k, si
 INLINE terms visit(recipe how, const any_state *r, walk *at, int count, size_t lanes,
                    bool partial) {
     const unsigned traits = how.traits;
-    vec results[BATCH], first[BATCH], second[BATCH];
+    vec results[2 * BATCH], first[2 * BATCH], second[2 * BATCH];
     UNROLLED for (int k = 0; k < count; k++) {
         if (traits & PREFETCHES && k * sizeof(vec) % CACHE_LINE == 0) {
             uintptr_t from = (uintptr_t)(at->first.data + k * at->first.step);
@@ -200,12 +202,16 @@ INLINE terms visit_all(recipes how, line *l, int count, size_t lanes, bool parti
 /* Any number of vectors: those beyond whole batches first, since they need no compensation. */
 INLINE terms run_line(recipes how, line *l, size_t count, size_t lanes, bool partial) {
     const unsigned traits = how.own.traits;
-    const int batch = traits & RARE ? 1 : BATCH;
+    const int batch = traits & RARE                             ? 1
+                      : traits & LONG_BATCHES && REGISTERS > 16 ? 2 * BATCH
+                                                                : BATCH;
     terms total = {neutral(traits), splat(0)}, excess = {splat(0), splat(0)};
     if (batch > 1 && count & 1)
         total = combine_terms(traits, total, visit_all(how, l, 1, lanes, partial));
     if (batch > 2 && count & 2)
         total = combine_terms(traits, total, visit_all(how, l, 2, lanes, partial));
+    if (batch > 4 && count & 4)
+        total = combine_terms(traits, total, visit_all(how, l, 4, lanes, partial));
     if (count < (size_t)batch) return total;
     for (size_t k = count / (size_t)batch;;) {
         terms found = visit_all(how, l, batch, lanes, partial);
@@ -327,6 +333,7 @@ INLINE void run_column(recipes how, const binding *on, size_t start, size_t lane
 }
 
 INLINE void run_across(recipes how, const binding on) {
+    how.own.traits &= ~LONG_BATCHES;
     size_t start = 0;
     for (; start + LANES <= on.rows; start += LANES) run_column(how, &on, start, LANES, false);
     if (on.rows % LANES == 0) return;

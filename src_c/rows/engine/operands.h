@@ -10,11 +10,18 @@ INLINE void forget_operands(tile *t) {
     UNROLLED for (int k = 0; k < OPERAND_BUFFERS; k++) t->fetched[k].data = NULL;
 }
 
+/* All but the staged operands whose bits are set in `kept`. */
+INLINE void forget_planes(tile *t, unsigned kept) {
+    UNROLLED for (int k = 0; k < OPERAND_BUFFERS; k++) {
+        if (!(kept >> k & 1)) t->fetched[k].data = NULL;
+    }
+    UNROLLED for (int k = 0; k < WORKING_BUFFERS; k++) t->made[k].data = NULL;
+}
+
 INLINE void move_tile(tile *t, range rows, range entries) {
     t->extent.rows = rows;
     t->extent.entries = entries;
-    forget_operands(t);
-    UNROLLED for (int k = 0; k < WORKING_BUFFERS; k++) t->made[k].data = NULL;
+    forget_planes(t, 0);
 }
 
 INLINE void start_tile(tile *t, block *b, workspace *memory) {

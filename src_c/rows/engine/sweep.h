@@ -48,8 +48,10 @@ static void run_segment(void *context, size_t segment, void *memory) {
     start_tile(&t, b, w);
     start_tally(&w->of_segment, b, job->step->traits);
     size_t first = segment * p->segment_length, end = smaller(p->length, first + p->segment_length);
+    move_tile(&t, b->rows, (range){first, 0});
     for (; first < end; first += p->tile_length) {
-        move_tile(&t, b->rows, (range){first, smaller(p->tile_length, end - first)});
+        t.extent.entries = (range){first, smaller(p->tile_length, end - first)};
+        forget_planes(&t, b->absent_buffers);
         run_pass(job->step, &t);
         add_to_tally(&w->of_segment, b, job->step->traits, w->of_tile);
     }
@@ -97,21 +99,13 @@ INLINE size_t rows_in_block(const row_plan *p, size_t first, size_t end) {
     return smaller(count, run - first % run);
 }
 
-INLINE bool is_same_for_all_rows(const row_route *route) {
-    return !route->data ||
-           (route->role != FA_DATA && route->role != FA_OUTPUT && !varies_in(&route->rows));
-}
-
 /* Parameters that all rows share stay staged. */
 INLINE void move_to_rows(block *b, range rows) {
     const row_plan *p = b->plan;
     tile *t = &b->tile;
     bool has_grown = rows.count > t->extent.rows.count;
     b->rows = t->extent.rows = rows;
-    UNROLLED for (int k = 0; k < WORKING_BUFFERS; k++) t->made[k].data = NULL;
-    UNROLLED for (int k = 0; k < OPERAND_BUFFERS; k++) {
-        if (has_grown || !(b->lasting_buffers >> k & 1)) t->fetched[k].data = NULL;
-    }
+    forget_planes(t, has_grown ? 0 : b->lasting_buffers);
     if (p->labels >= 0 && rows.count) b->labels = fetch_labels(p, rows, b->label_buffer);
 }
 
@@ -133,10 +127,14 @@ static block *start_task(const row_plan *p, size_t task, task_memory *memory) {
     b->is_whole = p->length && p->length <= p->tile_length;
     start_tile(&b->tile, b, &memory->workspace);
     move_tile(&b->tile, b->rows, (range){0, p->length});
-    b->lasting_buffers = 0;
-    for (int k = 1; k < p->form->input_count; k++)
-        if (p->routes[k].buffer >= 0 && is_same_for_all_rows(&p->routes[k]))
-            b->lasting_buffers |= 1u << p->routes[k].buffer;
+    b->lasting_buffers = b->absent_buffers = 0;
+    for (int k = 1; k < p->form->input_count; k++) {
+        const row_route *route = &p->routes[k];
+        unsigned bit = route->buffer < 0 ? 0 : 1u << route->buffer;
+        if (!route->data) b->absent_buffers |= bit;
+        if (!route->data || (route->role != FA_DATA && !varies_in(&route->rows)))
+            b->lasting_buffers |= bit;
+    }
     if (p->sum_count) {
         b->column_sums = (real *)p->column_sums + task * reals_of_sums(p);
         b->recent_additions = 0;

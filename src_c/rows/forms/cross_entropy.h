@@ -64,7 +64,7 @@ INLINE vec half_gap(const loss_row *r, vec z) {
 }
 
 DEFINE_TUNED_PASS(SPREAD_PART, loss_row, FROM(z, target, class_weight), NOWHERE,
-                  TWO_SUMS(half_gaps, mass), KEEPS_INFINITY) {
+                  TWO_SUMS(half_gaps, mass), KEEPS_INFINITY | LONG_BATCHES) {
     vec q = spread_part(r, target, class_weight);
     return two_terms(weighted(q, half_gap(r, z)), q);
 }

@@ -29,7 +29,9 @@ typedef struct {
     vec factor; /* turns e into a probability */
 } exp_row;
 
+/* float32's ln 2 is so nearly right that one fused step adds only |z - max z| / 22 ULP. */
 INLINE vec reduce_by(vec x, vec doublings) {
+    if (PRECISION == 32 && HAS_FMA) return sub_product(x, doublings, splat(LN2));
     vec rest = sub_product(x, doublings, splat(NATURAL_RATE.step_high));
     return sub_product(rest, doublings, splat(NATURAL_RATE.step_low));
 }
@@ -50,11 +52,10 @@ INLINE vec exp_of_parts(vec shifted, vec rest, const vec *d, vec floor) {
 #endif
 }
 
-/* Exactly LIFTED_ONE at the maximum. Below the floor it stays as at the floor or, if it `vanishes`,
- * is 0, which keeps the lane out of later products that would underflow. */
-INLINE vec careful_exp(const exp_row *r, vec z, bool vanishes) {
-    const vec d = sub(z, r->shift);
-    z = vanishes && HAS_SCALING ? d : at_least(d, r->floor);
+/* Of d = z - shift. Exactly LIFTED_ONE at the maximum. Below the floor it stays as at the floor or,
+ * if it `vanishes`, is 0, which keeps the lane out of later products that would underflow. */
+INLINE vec careful_exp(const exp_row *r, vec d, bool vanishes) {
+    vec z = vanishes && HAS_SCALING ? d : at_least(d, r->floor);
     vec shifted = mul_add(sub(z, r->top), splat(NATURAL_RATE.inverse_step), exp_shift(LIFT));
     vec rest = sub(reduce_by(z, sub(shifted, r->turns)), r->remainder);
     return exp_of_parts(shifted, rest, vanishes ? &d : NULL, r->floor);
@@ -63,11 +64,7 @@ INLINE vec careful_exp(const exp_row *r, vec z, bool vanishes) {
 INLINE vec quick_exp(const exp_row *r, vec z, double depth) {
     vec d = at_least(sub(z, r->shift), splat(-depth));
     vec shifted = mul_add(d, splat(NATURAL_RATE.inverse_step), exp_shift(LIFT));
-    vec n = sub(shifted, exp_shift(LIFT));
-    /* float32's ln 2 is so nearly right that one step adds only |d| / 22 ULP. */
-    bool in_one_step = PRECISION == 32 && HAS_FMA;
-    vec rest = in_one_step ? sub_product(d, n, splat(LN2)) : reduce_by(d, n);
-    return exp_of_parts(shifted, rest, NULL, d);
+    return exp_of_parts(shifted, reduce_by(d, sub(shifted, exp_shift(LIFT))), NULL, d);
 }
 
 /* The exponentials of long rows wait for the next pass in the output, or nowhere. */
@@ -98,15 +95,20 @@ INLINE outcome apart_from_largest(const exp_row *r, vec z, vec e) {
     return counting(e, only_where(is_lesser, e), is_lesser);
 }
 
-DEFINE_TUNED_PASS(EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM(sum), PREFETCHES) {
-    return just(careful_exp(r, z, true));
-}
+/* The shift is 0 but in rows that are far from zero. */
+#define DEFINE_CAREFUL_PASSES(prefix, d)                                                           \
+    DEFINE_TUNED_PASS(prefix##_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM(sum), PREFETCHES) { \
+        return just(careful_exp(r, d, true));                                                      \
+    }                                                                                              \
+    DEFINE_TUNED_PASS(prefix##_LESSER_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e),                  \
+                      SUM_AND_REST(sum, ties), PREFETCHES) {                                       \
+        return apart_from_largest(r, z, careful_exp(r, d, false));                                 \
+    }
+DEFINE_CAREFUL_PASSES(NEAR, z)
+DEFINE_CAREFUL_PASSES(FAR, sub(z, r->shift))
+
 DEFINE_TUNED_PASS(QUICK_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM(sum), PREFETCHES) {
     return just(quick_exp(r, z, DEPTH + 1));
-}
-DEFINE_TUNED_PASS(LESSER_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM_AND_REST(sum, ties),
-                  PREFETCHES) {
-    return apart_from_largest(r, z, careful_exp(r, z, false));
 }
 DEFINE_TUNED_PASS(QUICK_LESSER_EXPONENTIALS, exp_row, FROM(z), NOWHERE, SUM_AND_REST(sum, ties),
                   PREFETCHES) {
@@ -122,7 +124,9 @@ static void prepare_quick_way(block *b) {
     }
 }
 
-static void prepare_careful_way(block *b, real depth) {
+/* Returns whether any row is far from zero. */
+static bool prepare_careful_way(block *b, real depth) {
+    bool is_far = false;
     EACH_STATE(b, exp_row, r) {
         vec finite = at_least(r->z.maximum, splat(-MAX_FINITE)), rounding = exp_shift(LIFT);
         r->largest = r->z.maximum;
@@ -132,7 +136,9 @@ static void prepare_careful_way(block *b, real depth) {
         vec doublings = sub(mul_add(r->top, splat(NATURAL_RATE.inverse_step), rounding), rounding);
         r->turns = sub(rounding, doublings);
         r->remainder = reduce_by(r->top, doublings);
+        is_far |= any(differs(r->shift, splat(0)));
     }
+    return is_far;
 }
 
 INLINE void find_maximum(block *b) { sweep(b, &((const logits *)b->context)->largest); }
@@ -140,14 +146,20 @@ INLINE void find_maximum(block *b) { sweep(b, &((const logits *)b->context)->lar
 /* These two follow find_maximum. */
 static void sum_exponentials(block *b, bool quick) {
     logits *how = b->context;
-    quick ? prepare_quick_way(b) : prepare_careful_way(b, DEPTH);
-    sweep(b, how->exponentials = quick ? &QUICK_EXPONENTIALS : &EXPONENTIALS);
+    if (quick) prepare_quick_way(b);
+    how->exponentials = quick                           ? &QUICK_EXPONENTIALS
+                        : prepare_careful_way(b, DEPTH) ? &FAR_EXPONENTIALS
+                                                        : &NEAR_EXPONENTIALS;
+    sweep(b, how->exponentials);
 }
 
 static void sum_lesser_exponentials(block *b, bool quick) {
     logits *how = b->context;
-    quick ? prepare_quick_way(b) : prepare_careful_way(b, LESSER_DEPTH);
-    sweep(b, how->exponentials = quick ? &QUICK_LESSER_EXPONENTIALS : &LESSER_EXPONENTIALS);
+    if (quick) prepare_quick_way(b);
+    how->exponentials = quick                                  ? &QUICK_LESSER_EXPONENTIALS
+                        : prepare_careful_way(b, LESSER_DEPTH) ? &FAR_LESSER_EXPONENTIALS
+                                                               : &NEAR_LESSER_EXPONENTIALS;
+    sweep(b, how->exponentials);
 }
 
 /* x, but NaN in a row whose maximum is infinite, which has no answer. */

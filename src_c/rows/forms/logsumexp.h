@@ -30,7 +30,7 @@ static bool read_terms(block *b, logits *how) {
 }
 
 INLINE vec weighted_term(const logsumexp_row *r, vec z, vec b) {
-    return mul(careful_exp(&r->exp, z, true), mul(b, r->shrink));
+    return mul(careful_exp(&r->exp, sub(z, r->exp.shift), true), mul(b, r->shrink));
 }
 
 DEFINE_PASS(WEIGHTED_TERMS, logsumexp_row, FROM(z, b), NOWHERE, TWO_SUMS(leading, lesser)) {

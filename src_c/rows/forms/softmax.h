@@ -57,11 +57,14 @@ static void softmax(block *b) {
                         : how.mask != ABSENT ? &BIASED_SOFTMAX
                         : how.largest.open   ? &SCALED_SOFTMAX
                                              : &PLAIN_SOFTMAX);
+    const bool trims = how.drops && how.scales == ABSENT && can_trim(b);
     while (next_block(b)) {
+        if (trims) trim_tile(b, fetch_kept(&b->tile));
         find_maximum(b);
         sum_exponentials(b, can_be_quick(b));
         settle_softmax(b);
         sweep(b, &PROBABILITIES);
+        if (trims) restore_tile(b);
     }
 }
 
