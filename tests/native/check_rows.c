@@ -194,7 +194,7 @@ static void check_layouts(random_bits *random, const fa_form *form, fa_dtype dty
         check_once(random, form, dtype, s, axes, false);
     }
     /* Rows of several tiles, along the fastest axis and across it, and enough for a pipeline. */
-    check_once(random, form, dtype, (shape){{1, 2, 4500}}, 4, dtype % 2);
+    check_once(random, form, dtype, (shape){{1, 4, 4500}}, 4, dtype % 2);
     check_once(random, form, dtype, (shape){{1, 700, 19}}, 2, dtype % 2);
     check_once(random, form, dtype, (shape){{2, 70, 90}}, 4, true);
 }

@@ -166,7 +166,14 @@ def test_every_tail_length_beside_a_guard_page(form, isa, rng):
 @forms
 @pytest.mark.parametrize(
     ("shape", "axis"),
-    [((40_001, 7), 1), ((2001, 128), 1), ((2, 300_007), 1), ((9001, 40), 0), ((50, 3, 2001), 0)],
+    [
+        ((40_001, 7), 1),
+        ((2001, 128), 1),
+        ((2, 300_007), 1),
+        ((7, 40_001), 1),
+        ((9001, 40), 0),
+        ((50, 3, 2001), 0),
+    ],
     ids=str,
 )
 def test_threads_do_not_change_the_bits(form, shape, axis, rng, set_threads):
@@ -179,7 +186,7 @@ def test_threads_do_not_change_the_bits(form, shape, axis, rng, set_threads):
 
 
 @forms
-@pytest.mark.parametrize("length", [3, 10, 21, 100, 128, 2000])
+@pytest.mark.parametrize("length", [3, 10, 21, 100, 128, 2000, 4500])
 def test_a_row_does_not_depend_on_the_batch(form, length, isa, full_dtype, rng):
     operands = form.sample((40_000 // length + 1, length), full_dtype, -1, rng)
     rows = rng.integers(len(operands[0]), size=8)

@@ -1,4 +1,4 @@
-/* Three ways to run several passes in one loop, for rows that lie along the lanes and fit a tile.
+/* Three ways to run several passes in one loop, for rows that lie along the lanes.
  */
 #ifndef FA_ROWS_FUSION_H
 #define FA_ROWS_FUSION_H
@@ -179,7 +179,7 @@ typedef struct {
 } pipeline;
 
 /* Out of the cache, the prefetches of the separate passes gain more. */
-#define MOST_BYTES_PIPELINED (8 << 20)
+#define MOST_BYTES_PIPELINED (7 << 20)
 
 #define DEFINE_PIPELINE(name, first, before_middle, middle, before_last, last)                     \
     static void name##_together(const binding *previous, const binding *own,                       \
@@ -191,26 +191,76 @@ typedef struct {
     static const pipeline name = {&first,        &middle,     &last,                               \
                                   before_middle, before_last, name##_together};
 
-INLINE void run_together(const pipeline *passes, tile *previous, tile *own, tile *next) {
+/* The first pass leaves its maxima where it always does, or else at `maxima`. */
+INLINE void run_together(const pipeline *passes, tile *previous, tile *own, tile *next,
+                         vec *maxima) {
     binding on[3];
     bind_pass(passes->last, previous, &on[0]);
     bind_pass(passes->middle, own, &on[1]);
     bind_pass(passes->first, next, &on[2]);
+    if (maxima) on[2].totals[0] = maxima;
     passes->together(&on[0], &on[1], &on[2]);
     passes->last->close(previous, on[0].result);
 }
 
+typedef struct {
+    pass middle;
+    const pipeline *passes;
+} accompanied_pass;
+
+/* Runs the other two passes on the same entries of the rows above and below. */
+static void run_accompanied(const pass *step, tile *own) {
+    const pipeline *passes = ((const accompanied_pass *)step)->passes;
+    tile previous = *own, next = *own;
+    previous.extent.rows.first--;
+    next.extent.rows.first++;
+    vec of_tile, *so_far = &own->block->states->fields[passes->first->totals[0]];
+    run_together(passes, &previous, own, &next, &of_tile);
+    *so_far = at_least(*so_far, of_tile);
+}
+
+static void sweep_row(block *b, size_t row, const pass *step) {
+    b->rows = (range){row, 1};
+    sweep(b, step);
+}
+
+/* For rows of several tiles, where the last pass has to find its input in an operand. */
+static void run_long_pipeline(block *b, const pipeline *passes) {
+    const accompanied_pass together = {*passes->middle, passes};
+    const size_t first = b->next_row, last = b->end - 1;
+    sweep_row(b, first, passes->first);
+    for (size_t row = first; row <= last; row++) {
+        passes->before_middle(b);
+        if (first < row && row < last) {
+            b->rows.first = row;
+            b->states->fields[passes->first->totals[0]] = neutral(MAXIMIZES);
+            sweep_segments(b, &together.middle, run_accompanied);
+        } else {
+            if (row == last) sweep_row(b, row - 1, passes->last);
+            sweep_row(b, row, passes->middle);
+            if (row == first) sweep_row(b, row + 1, passes->first);
+        }
+        passes->before_last(b);
+    }
+    sweep_row(b, last, passes->last);
+    b->next_row = b->end;
+}
+
 /* Does as many of the task's rows as suit it, and leaves the rest to next_block. */
-INLINE void run_pipeline(block *b, const pipeline *passes) {
+static void run_pipeline(block *b, const pipeline *passes) {
     const row_plan *p = b->plan;
     /* Three blocks are in the cache at once. */
     size_t rows = larger(p->block_rows / 2, smaller(p->block_rows, LANES));
     const extent all = {{b->next_row, b->end - b->next_row}, {0, p->length}, false};
-    if (p->across || !b->is_whole || all.rows.count < 3 * rows ||
+    if (p->across || p->shares_segments || all.rows.count < 3 * rows ||
         p->row_count * p->length > MOST_BYTES_PIPELINED / sizeof(real) ||
         !find_in_place(&p->routes[0], &all).data ||
         !find_in_place(&p->routes[p->output], &all).data)
         return;
+    if (!b->is_whole) {
+        run_long_pipeline(b, passes);
+        return;
+    }
     tile tiles[3], *previous = &tiles[0], *own = &tiles[1], *next = &tiles[2];
     for (int k = 0; k < 3; k++) start_tile(&tiles[k], b, b->tile.memory);
     b->rows.count = rows;
@@ -220,7 +270,7 @@ INLINE void run_pipeline(block *b, const pipeline *passes) {
         move_tile(next, (range){all.rows.first + k * rows, rows}, all.entries);
         if (has_own) passes->before_middle(b);
         if (has_previous && has_next) {
-            run_together(passes, previous, own, next);
+            run_together(passes, previous, own, next, NULL);
         } else {
             if (has_previous) run_pass(passes->last, previous);
             if (has_own) run_pass(passes->middle, own);

@@ -17,15 +17,15 @@ enum {
     /* The second is the sum of the second terms, or how many entries were counted. */
     SUMS_SECOND = 1 << 7,
     COUNTS = 1 << 8,
-    COUNTS_THE_REST = 1 << 13, /* with COUNTS: how many were not */
+    COUNTS_THE_REST = 1 << 9, /* with COUNTS: how many were not */
     /* A sum with an infinite term is infinite, where it would otherwise be NaN. */
-    KEEPS_INFINITY = 1 << 9,
+    KEEPS_INFINITY = 1 << 10,
     /* Computes for so long that memory has time to deliver what the next passes want. */
-    PREFETCHES = 1 << 10,
+    PREFETCHES = 1 << 11,
     /* Runs so seldom that short code matters more than speed. */
-    RARE = 1 << 11,
+    RARE = 1 << 12,
     /* Computes so little that compensating its sums would be most of the work. */
-    LONG_BATCHES = 1 << 12,
+    LONG_BATCHES = 1 << 13,
 };
 
 /* What a formula makes of a vector of entries. */

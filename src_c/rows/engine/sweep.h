@@ -33,8 +33,11 @@ static void add_to_tally(tally *so_far, const block *b, unsigned traits, row_tot
     }
 }
 
+typedef void (*tile_runner)(const pass *step, tile *t);
+
 typedef struct {
     const pass *step;
+    tile_runner run;
     block *block;
     row_totals *of_segments; /* NULL if one thread takes the segments in turn */
 } segment_job;
@@ -52,7 +55,7 @@ static void run_segment(void *context, size_t segment, void *memory) {
     for (; first < end; first += p->tile_length) {
         t.extent.entries = (range){first, smaller(p->tile_length, end - first)};
         forget_planes(&t, b->absent_buffers);
-        run_pass(job->step, &t);
+        job->run(job->step, &t);
         add_to_tally(&w->of_segment, b, job->step->traits, w->of_tile);
     }
     if (job->of_segments)
@@ -60,11 +63,11 @@ static void run_segment(void *context, size_t segment, void *memory) {
 }
 
 /* Without the memory for sharing them, one thread takes the segments, and gets the same bits. */
-NOT_INLINE void sweep_segments(block *b, const pass *step) {
+NOT_INLINE void sweep_segments(block *b, const pass *step, tile_runner run) {
     size_t segments = divide_up(b->plan->length, b->plan->segment_length);
     workspace *w = b->tile.memory;
     char *shared = b->plan->shares_segments ? malloc((segments + 1) * sizeof(row_totals)) : NULL;
-    segment_job job = {step, b, NULL};
+    segment_job job = {step, run, b, NULL};
     if (shared) {
         job.of_segments = (row_totals *)(shared + (0 - (uintptr_t)shared) % CACHE_LINE);
         fa_parallel_for(segments, run_segment, &job, w);
@@ -87,7 +90,7 @@ INLINE void sweep(block *b, const pass *step) {
     if (b->is_whole)
         run_pass(step, &b->tile);
     else
-        sweep_segments(b, step);
+        sweep_segments(b, step, run_pass);
 }
 
 /* Ends the block where the first operand jumps, so that it can be used in place, unless that leaves

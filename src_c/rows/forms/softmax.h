@@ -48,6 +48,11 @@ DEFINE_SOFTMAX_PIPELINE(SCALED_SOFTMAX, SCALED)
 DEFINE_SOFTMAX_PIPELINE(BIASED_SOFTMAX, BIASED)
 DEFINE_SOFTMAX_PIPELINE(MASKED_SOFTMAX, MASKED)
 
+_Static_assert(MOST_BYTES_PIPELINED <= MOST_BYTES_KEPT, "exponentials have to wait in the output");
+static void prepare_long_softmax(block *b) { prepare_careful_way(b, DEPTH); }
+DEFINE_PIPELINE(LONG_SOFTMAX, LARGEST_X, prepare_long_softmax, FAR_EXPONENTIALS, settle_softmax,
+                PROBABILITIES)
+
 static void softmax(block *b) {
     logits how;
     read_scale_and_mask(b, &how);
@@ -57,6 +62,8 @@ static void softmax(block *b) {
                         : how.mask != ABSENT ? &BIASED_SOFTMAX
                         : how.largest.open   ? &SCALED_SOFTMAX
                                              : &PLAIN_SOFTMAX);
+    else if (!how.largest.open)
+        run_pipeline(b, &LONG_SOFTMAX);
     const bool trims = how.drops && how.scales == ABSENT && can_trim(b);
     while (next_block(b)) {
         if (trims) trim_tile(b, fetch_kept(&b->tile));
@@ -91,10 +98,15 @@ static void settle_log_softmax(block *b) {
 DEFINE_PIPELINE(PLAIN_LOG_SOFTMAX, LARGEST_X, prepare_quick_way, QUICK_LESSER_EXPONENTIALS,
                 settle_log_softmax, LOG_PROBABILITIES)
 
+static void prepare_long_log_softmax(block *b) { prepare_careful_way(b, LESSER_DEPTH); }
+DEFINE_PIPELINE(LONG_LOG_SOFTMAX, LARGEST_X, prepare_long_log_softmax, FAR_LESSER_EXPONENTIALS,
+                settle_log_softmax, LOG_PROBABILITIES)
+
 static void log_softmax(block *b) {
     logits how;
     read_scale_and_mask(b, &how);
-    if (can_be_quick(b) && !how.largest.open) run_pipeline(b, &PLAIN_LOG_SOFTMAX);
+    if (!how.largest.open)
+        run_pipeline(b, can_be_quick(b) ? &PLAIN_LOG_SOFTMAX : &LONG_LOG_SOFTMAX);
     while (next_block(b)) {
         find_maximum(b);
         sum_lesser_exponentials(b, can_be_quick(b));
