@@ -77,6 +77,11 @@ def _cause(form: Description, status: int, culprit: int, scene: Scene | None) ->
     operand = form.operands[culprit]
     is_output = operand.role in ("output", "sum")
     name = "out" if is_output else operand.name
+    if operand.role == "data" and name == "labels":
+        return (
+            "labels must have the shape of the logits if they are floats, which are probabilities; "
+            "for class indices pass labels.astype(int)"
+        )
     verb = "have" if is_output or operand.role == "labels" else "broadcast to"
     if not scene:
         return f"{name} must {verb} the shape that the other operands ask for"

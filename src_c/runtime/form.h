@@ -75,6 +75,7 @@ typedef struct {
     bool optional;       /* None leaves it absent */
     /* In a row-wise form, the job's shape is that of the first operand, broadcast against these. */
     bool widens;
+    bool never_broadcasts; /* as labels and outputs never do */
 } fa_slot;
 
 typedef enum {

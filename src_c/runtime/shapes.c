@@ -133,7 +133,7 @@ INLINE fa_status place(fa_job *job, int operand) {
     if (!array->data) return FA_OK;
     placed->dtype = array->dtype;
     if (array->ndim == 0 && slot->role <= FA_PARAM) round_scalar(job, operand);
-    bool broadcasts = slot->role != FA_LABELS && slot->role != FA_OUTPUT;
+    bool broadcasts = slot->role != FA_LABELS && slot->role != FA_OUTPUT && !slot->never_broadcasts;
     bool fits = slot->extent == FA_EACH
                     ? fit(placed, array, broadcasts, job->ndim, (const ptrdiff_t *)job->shape, NULL)
                     : fit_extent(job, operand, broadcasts);

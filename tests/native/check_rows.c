@@ -225,6 +225,10 @@ static void check_masked_entries(random_bits *random, const fa_form *form, fa_dt
     const double masks[] = {-INFINITY, -1e4, -1e9, lowest};
     for (int which = 0; which < COUNT_OF(masks); which++) {
         row_call c = new_row_call(random, form, dtype, shape, 4, true);
+        /* Scales that differ would spread the masked entries of a row that has no others. */
+        for (int k = form->data_count; k < form->input_count; k++)
+            if (form->slots[k]->role == FA_PARAM && c.operands[k].block)
+                fill_between(&c.operands[k], random, 0.5, 0.5);
         for (size_t i = 1; i < size_of(shape); i++)
             if (i < row_length(&c) || random_below(random, 3) == 0)
                 write_number(element(&c.operands[0], i), dtype,
