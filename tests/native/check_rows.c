@@ -77,8 +77,11 @@ static void draw_operand(row_call *c, int k, bool contiguous, random_bits *rando
     const fa_slot *slot = c->form->slots[k];
     int namesake = is_output(c, k) && slot->role != FA_SUM ? fa_namesake(c->form, k) : -1;
     if (namesake >= 0 && !c->operands[namesake].block) return;
-    if (slot->optional && slot->role != FA_INDEX && random_below(random, 3) == 0) return;
-    if (slot->role == FA_PARAM && (slot->extent == FA_SINGLE || random_below(random, 3) == 0)) {
+    /* A sum has the shape of its parameter, which is here that of a row. */
+    bool is_free = !has_sums(c->form) && slot->role != FA_INDEX;
+    if (slot->optional && is_free && random_below(random, 3) == 0) return;
+    bool is_number = slot->extent == FA_SINGLE || (is_free && random_below(random, 3) == 0);
+    if (slot->role == FA_PARAM && is_number) {
         static const double USUAL[] = {0, 0.375, 1};
         set_number(c, k, USUAL[1 + random_below(random, 2) * (slot->rule == FA_FRACTION ? -1 : 1)]);
         return;
