@@ -17,6 +17,8 @@ GNU_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fvisibility
 GCC_ONLY_FLAGS = ["-fschedule-insns", "-fsched-pressure", "-Wno-psabi"]
 # On Win64, gcc spills AVX registers with aligned moves to a stack that it has not aligned.
 MINGW_GCC_FLAGS = ["-Wa,-muse-unaligned-vector-move"]
+# Thread-local variables need libgcc there, and Python does not look for its DLL on the PATH.
+MINGW_LINK_FLAGS = ["-static-libgcc"]
 MSVC_FLAGS = ["/O2", "/std:c11", "/fp:precise"]
 
 
@@ -25,21 +27,24 @@ class BuildKernels(build_ext):
 
     def build_extensions(self) -> None:
         if self.compiler.compiler_type == "msvc":
-            flags = MSVC_FLAGS
+            flags, link_flags = MSVC_FLAGS, []
         else:
-            flags = GNU_FLAGS + self.gcc_flags()
+            flags, link_flags = self.gnu_flags()
             self.compile_in_parallel()
         for extension in self.extensions:
             extension.extra_compile_args += flags
+            extension.extra_link_args += link_flags
         super().build_extensions()
 
-    def gcc_flags(self) -> list[str]:
+    def gnu_flags(self) -> tuple[list[str], list[str]]:
         """Goes by the compiler's macros, since `gcc` and `cc` are often names for clang."""
         command = [*self.compiler.compiler_so, "-dM", "-E", "-x", "c", os.devnull]
         macros = subprocess.run(command, capture_output=True, check=False).stdout
         if b"__GNUC__" not in macros or b"__clang__" in macros:
-            return []
-        return GCC_ONLY_FLAGS + (MINGW_GCC_FLAGS if b"__MINGW64__" in macros else [])
+            return GNU_FLAGS, []
+        if b"__MINGW64__" in macros:
+            return GNU_FLAGS + GCC_ONLY_FLAGS + MINGW_GCC_FLAGS, MINGW_LINK_FLAGS
+        return GNU_FLAGS + GCC_ONLY_FLAGS, []
 
     def compile_in_parallel(self) -> None:
         self.parallel = min(os.cpu_count() or 1, 8)
