@@ -13,6 +13,7 @@ class Operand(NamedTuple):
     optional: bool
     is_upper_bound: bool
     widens: bool
+    is_target: bool
     requirement: str
 
 class Description:

@@ -48,7 +48,9 @@ cdef tuple ROLES = ("data", "param", "mask", "labels", "index", "flag", "output"
 cdef tuple EXTENTS = ("each", "per_row", "along_row", "half_row", "single")
 cdef tuple ENGINES = ("elementwise", "rows", "halves")
 
-Operand = namedtuple("Operand", "name role extent optional is_upper_bound widens requirement")
+Operand = namedtuple(
+    "Operand", "name role extent optional is_upper_bound widens is_target requirement"
+)
 
 
 cdef class Description:
@@ -107,7 +109,7 @@ cdef class Description:
 cdef object operand_of(const c.fa_slot *slot):
     return Operand(
         slot.name.decode(), ROLES[<int>slot.role], EXTENTS[<int>slot.extent], slot.optional,
-        slot.is_upper_bound, slot.widens, runtime.explain_rule(slot.rule).decode(),
+        slot.is_upper_bound, slot.widens, slot.is_target, runtime.explain_rule(slot.rule).decode(),
     )
 
 

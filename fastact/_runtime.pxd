@@ -62,6 +62,7 @@ cdef extern from "runtime/exports.h" nogil:
         bint is_upper_bound
         bint optional
         bint widens
+        bint is_target
 
     ctypedef struct fa_form:
         const char *name

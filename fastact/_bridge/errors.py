@@ -77,16 +77,13 @@ def _cause(form: Description, status: int, culprit: int, scene: Scene | None) ->
     operand = form.operands[culprit]
     is_output = operand.role in ("output", "sum")
     name = "out" if is_output else operand.name
-    if operand.role == "data" and name == "labels":
-        return (
-            "labels must have the shape of the logits if they are floats, which are probabilities; "
-            "for class indices pass labels.astype(int)"
-        )
-    verb = "have" if is_output or operand.role == "labels" else "broadcast to"
+    is_probabilities = operand.is_target and form.engine == "rows"
+    verb = "have" if is_output or is_probabilities or operand.role == "labels" else "broadcast to"
+    hint = "; floats are probabilities, so pass class indices as integers" * is_probabilities
     if not scene:
-        return f"{name} must {verb} the shape that the other operands ask for"
+        return f"{name} must {verb} the shape that the other operands ask for{hint}"
     own = np.shape(scene.operands[culprit])
-    return f"{name} must {verb} the shape {scene.wanted}, but has the shape {own}"
+    return f"{name} must {verb} the shape {scene.wanted}, but has the shape {own}{hint}"
 
 
 def _wrong_label(form: Description, culprit: int, scene: Scene) -> str:

@@ -24,12 +24,12 @@ INLINE binary_loss sigmoid_cross_entropy(vec x, vec target, vec pos_weight) {
       step)
 
 #define LOSS_KERNELS(X)                                                                            \
-    BINARY_LOSS_FORM(X, sigmoid_cross_entropy, "", SLOTS(DATA(logits), DATA(targets)), ONE_OUTPUT, \
-                     out[0] = found.loss)                                                          \
+    BINARY_LOSS_FORM(X, sigmoid_cross_entropy, "", SLOTS(DATA(logits), TARGET(targets)),           \
+                     ONE_OUTPUT, out[0] = found.loss)                                              \
     BINARY_LOSS_FORM(X, sigmoid_cross_entropy_backward, "backward",                                \
-                     SLOTS(DATA(logits), DATA(targets), DATA(dy)), ONE_OUTPUT,                     \
+                     SLOTS(DATA(logits), TARGET(targets), DATA(dy)), ONE_OUTPUT,                   \
                      out[0] = mul(found.slope, in[2]))                                             \
     BINARY_LOSS_FORM(X, sigmoid_cross_entropy_with_grad, "with_grad",                              \
-                     SLOTS(DATA(logits), DATA(targets)), SLOTS(OUTPUT(loss), OUTPUT(gradient)),    \
+                     SLOTS(DATA(logits), TARGET(targets)), SLOTS(OUTPUT(loss), OUTPUT(gradient)),  \
                      out[0] = found.loss;                                                          \
                      out[1] = found.slope)

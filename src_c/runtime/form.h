@@ -75,7 +75,9 @@ typedef struct {
     bool optional;       /* None leaves it absent */
     /* In a row-wise form, the job's shape is that of the first operand, broadcast against these. */
     bool widens;
-    bool never_broadcasts; /* as labels and outputs never do */
+    /* What a loss compares the first operand with. Broadcasting would hide a slip in its shape, so
+     * it never widens the job, and in a row-wise form it has the job's whole shape. */
+    bool is_target;
 } fa_slot;
 
 typedef enum {
@@ -110,6 +112,7 @@ int fa_namesake(const fa_form *form, int output);
  */
 #define SLOT(id, ...) (&(const fa_slot){.name = #id, .role = __VA_ARGS__})
 #define DATA(id) SLOT(id, FA_DATA)
+#define TARGET(id) SLOT(id, FA_DATA, .is_target = true)
 #define PARAM(id, id_rule) SLOT(id, FA_PARAM, .rule = id_rule)
 #define UPPER_BOUND(id, id_rule) SLOT(id, FA_PARAM, .rule = id_rule, .is_upper_bound = true)
 #define OUTPUT(id) SLOT(id, FA_OUTPUT)

@@ -12,7 +12,7 @@ static fa_status blame(fa_job *job, int culprit, fa_status status) {
 
 INLINE bool widens(const fa_job *job, int operand) {
     const fa_slot *slot = job->form->slots[operand];
-    if (!job->arrays[operand].data || slot->role == FA_SUM) return false;
+    if (!job->arrays[operand].data || slot->role == FA_SUM || slot->is_target) return false;
     return job->form->engine == FA_ELEMENTWISE || operand == 0 || slot->widens;
 }
 
@@ -133,7 +133,8 @@ INLINE fa_status place(fa_job *job, int operand) {
     if (!array->data) return FA_OK;
     placed->dtype = array->dtype;
     if (array->ndim == 0 && slot->role <= FA_PARAM) round_scalar(job, operand);
-    bool broadcasts = slot->role != FA_LABELS && slot->role != FA_OUTPUT && !slot->never_broadcasts;
+    bool broadcasts = slot->role != FA_LABELS && slot->role != FA_OUTPUT &&
+                      !(slot->is_target && job->form->engine == FA_ROWS);
     bool fits = slot->extent == FA_EACH
                     ? fit(placed, array, broadcasts, job->ndim, (const ptrdiff_t *)job->shape, NULL)
                     : fit_extent(job, operand, broadcasts);

@@ -137,3 +137,18 @@ def test_the_binary_loss_broadcasts_and_writes_in_place(rng):
     got = binary.with_grad(x, t, pos_weight=weights, out=(None, x))
     assert got[1] is x
     np.testing.assert_equal(got, expected)
+
+
+@pytest.mark.parametrize("labels", [[0.0, 1.0, 2.0], [[0.0], [1.0], [2.0]], 1.0], ids=str)
+def test_class_indices_as_floats_are_not_taken_for_probabilities(labels):
+    for form in (fa.softmax_cross_entropy, fa.softmax_cross_entropy.with_grad):
+        with pytest.raises(ValueError, match=r"must have the shape \(3, 3\).*as integers"):
+            form(np.eye(3), labels)
+
+
+@pytest.mark.parametrize("wrap", [np.asarray, np.ma.array])
+@pytest.mark.parametrize("shapes", [((3, 1), (3,)), ((3,), (3, 1))], ids=str)
+def test_a_column_beside_a_vector_is_not_a_table_of_losses(shapes, wrap):
+    logits, targets = (wrap(np.ones(shape)) for shape in shapes)
+    with pytest.raises(ValueError, match="targets must broadcast to the shape"):
+        fa.sigmoid_cross_entropy(logits, targets)

@@ -7,6 +7,7 @@ import numpy as np
 from fastact._api.containers.call import Call, as_array, is_from
 from fastact._api.containers.targets import refuse_overlap
 from fastact._bridge.dtypes import promote
+from fastact._bridge.errors import Scene, Status, refusal
 
 
 def apply(call: Call) -> Any:
@@ -29,6 +30,7 @@ def apply(call: Call) -> Any:
 
 def judge(call: Call) -> None:
     """Judge the parameters that are not lazy, in the precision that the result will have."""
+    _check_targets(call)
     params = {
         name: _numbers(call.arguments[name])
         for name, slot in call.slots.items()
@@ -40,6 +42,17 @@ def judge(call: Call) -> None:
     if call.options.get("dtype") is not None:
         types = [np.dtype(call.options["dtype"]).type]
     call.form.judge(promote(call.label, types), params)
+
+
+def _check_targets(call: Call) -> None:
+    """A ufunc would broadcast the logits to fit them."""
+    for place, slot in enumerate(call.slots.values()):
+        if slot.is_target:
+            wanted, own = np.shape(call.x), np.shape(call.arguments[slot.name])
+            pairs = zip(wanted[::-1], own[::-1], strict=False)
+            if len(own) > len(wanted) or any(full == 1 < length for full, length in pairs):
+                scene = Scene(list(call.arguments.values()), wanted, (), wanted)
+                raise refusal(call.label, call.form.description, Status.BAD_SHAPE, place, scene)
 
 
 def _numbers(param: Any) -> Any:

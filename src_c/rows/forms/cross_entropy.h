@@ -156,8 +156,6 @@ static void cross_entropy(block *b) {
           NUMBER(label_smoothing, FA_FRACTION), ALONG_ROW(weight))
 #define LOSS PER_ROW(loss, FA_OUTPUT)
 #define LABELS PER_ROW(labels, FA_LABELS)
-/* Broadcasting would take class indices that are floats for probabilities. */
-#define PROBABILITIES_SLOT SLOT(labels, FA_DATA, .never_broadcasts = true)
 #define LOSS_FORM(X, name, method, labelled, soft, outputs)                                        \
     X(softmax_##name, cross_entropy, "softmax_cross_entropy", method, labelled, LOSS_PARAMS,       \
       outputs, .has_one_axis = true, .for_float_labels = ROW_FORM(soft_##name))                    \
@@ -166,9 +164,9 @@ static void cross_entropy(block *b) {
 
 #define CROSS_ENTROPY_FORMS(X)                                                                     \
     LOSS_FORM(X, cross_entropy, "", SLOTS(DATA(logits), LABELS),                                   \
-              SLOTS(DATA(logits), PROBABILITIES_SLOT), SLOTS(LOSS))                                \
+              SLOTS(DATA(logits), TARGET(labels)), SLOTS(LOSS))                                    \
     LOSS_FORM(X, cross_entropy_backward, "backward",                                               \
               SLOTS(DATA(logits), LABELS, PER_ROW(dy, FA_DATA)),                                   \
-              SLOTS(DATA(logits), PROBABILITIES_SLOT, PER_ROW(dy, FA_DATA)), ONE_OUTPUT)           \
+              SLOTS(DATA(logits), TARGET(labels), PER_ROW(dy, FA_DATA)), ONE_OUTPUT)               \
     LOSS_FORM(X, cross_entropy_with_grad, "with_grad", SLOTS(DATA(logits), LABELS),                \
-              SLOTS(DATA(logits), PROBABILITIES_SLOT), SLOTS(LOSS, OUTPUT(gradient)))
+              SLOTS(DATA(logits), TARGET(labels)), SLOTS(LOSS, OUTPUT(gradient)))
