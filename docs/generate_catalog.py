@@ -62,7 +62,7 @@ def notes(entry: fa.Activation) -> str:
     """The docstring's paragraphs between its summary and its parameters or example."""
     paragraphs = inspect.cleandoc(entry.__doc__ or "").split("\n\n")[1:]
     prose = itertools.takewhile(
-        lambda p: not p.startswith((">>>", "labels", *entry.defaults)), paragraphs
+        lambda p: not p.startswith((">>>", "labels", "targets", *entry.defaults)), paragraphs
     )
     return " ".join(" ".join(prose).split())
 
