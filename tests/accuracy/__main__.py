@@ -26,7 +26,7 @@ ROOT = Path(__file__).parents[2]
 KEPT = ROOT / "results" / "accuracy"
 PAGE = ROOT / "docs" / "accuracy.md"
 FLOAT32, FLOAT64 = ulp.FULL_DTYPES
-PAGE_SAMPLES = 5000
+PAGE_SAMPLES = 20_000
 
 
 def parse_arguments():
