@@ -51,7 +51,8 @@ def _number(value: float | None) -> str:
 
 
 def _columns(own: float | None, numpy: float | None, ratio: float | None) -> str:
-    return f" {_number(own)}{_number(numpy)}" + (f"{ratio:5.1f}x" if ratio else " " * 6)
+    times = f" {ratio:4.{1 if ratio < 99 else 0}f}x" if ratio else " " * 6
+    return f" {_number(own)}{_number(numpy)}{times}"
 
 
 def _activations(times: Times) -> Iterator[str]:
