@@ -94,7 +94,8 @@ def logsumexp(
     axis: the axis of a row, a tuple of axes, or None for the whole array.
     keepdims: whether the row's axes stay in the result, with length 1.
     b: a weight for each term, which broadcasts against x. An entry whose b is 0 is ignored, even
-        NaN. Negative weights subtract, and a negative sum gives NaN.
+        NaN. Negative weights subtract, and a negative sum gives NaN. Like any parameter, b is
+        rounded to the precision of x, so weights beyond float32's range need a float64 x.
     return_sign: return log|Σ(b·e^x)| and the sum's sign (1, 0 or −1), as a pair.
     mask: as in `softmax`.
 

@@ -31,7 +31,7 @@ def _cell(session: Session, name: str, variant: str, *data: Any, **params: Any) 
     def theirs() -> Any:
         return torch.autograd.grad(loss(logits, labels, reduction="sum", **own), logits)[0]
 
-    ours = partial(fastact.get(name).with_grad, *data, **params)
+    ours = partial(getattr(fastact, name).with_grad, *data, **params)
     check_agreement(f"PyTorch's {name}", theirs().numpy(), ours()[1])
     return session.time(name, variant, {"fastact": ours, "PyTorch": theirs}, data[0].size, LIMIT)
 
