@@ -80,7 +80,9 @@ API_TESTS := $(patsubst %,tests/activations/test_%.py,calling catalog dtypes edg
 ESTIMATOR_TESTS := tests/estimators/test_against_sklearn.py
 MORE_TESTS := tests/activations tests/rowwise tests/formulas tests/nn tests/estimators tests/stored
 NATIVE_SPEED_TESTS := $(if $(THOROUGH),$(MORE_TESTS),$(API_TESTS) $(ESTIMATOR_TESTS))
-EMULATED_TESTS := $(API_TESTS) $(if $(THOROUGH),tests/rowwise/test_special_rows.py $(ESTIMATOR_TESTS))
+# Under QEMU, an Arm program cannot start another.
+EMULATED_TESTS := -k "not another_process" $(API_TESTS) \
+	$(if $(THOROUGH),tests/rowwise/test_special_rows.py $(ESTIMATOR_TESTS))
 
 # $(call use,PACKAGE,PYTHON,TESTS)
 use = cd $(PLATFORMS)/$1/run && unset PYTHONPATH && $2 -m fastact bench gelu softmax --size 1024 \

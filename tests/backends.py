@@ -1,6 +1,7 @@
 """Ways to run a kernel: on a back end of this process, or through the stand-alone C driver."""
 
 import contextlib
+import platform
 import subprocess
 from dataclasses import dataclass
 
@@ -8,6 +9,9 @@ import numpy as np
 
 import fastact as fa
 from fastact import _core
+
+# Linux on Arm gives a thread no less than 128 KB.
+SMALL_STACK = (128 if platform.machine() == "aarch64" else 64) * 1024
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import fastact as fa
+from tests.backends import SMALL_STACK
 from tests.ulp import arithmetic_dtype, assert_same_bits, eps
 
 
@@ -161,7 +162,7 @@ def test_a_lambda_works_in_another_process():
 
 def test_a_thread_with_a_small_stack():
     x, results = np.linspace(-3, 3, 5000)[::2], []
-    before = threading.stack_size(64 * 1024)
+    before = threading.stack_size(SMALL_STACK)
     try:
         thread = threading.Thread(target=lambda: results.append(snake.with_params(2)._d_x_a(x)))
         thread.start()
