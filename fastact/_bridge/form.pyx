@@ -23,7 +23,7 @@ from fastact._core cimport runtime
 
 import sys
 
-from fastact._bridge.ufuncs import ufunc_of
+from fastact._bridge.ufuncs import ufunc_of, with_known_dtypes
 from fastact._core import DESCRIPTIONS
 
 
@@ -110,7 +110,8 @@ cdef class Form:
         with cython.critical_section(self):
             if self.own_ufunc is None:
                 self.own_ufunc = ufunc_of(self.description)
-            return self.own_ufunc
+            ufunc = self.own_ufunc
+        return with_known_dtypes(ufunc)
 
     def judge(self, dtype, arguments):
         """Raise unless these parameters, which may be some only, have a meaning for such data."""

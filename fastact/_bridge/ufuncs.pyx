@@ -8,8 +8,12 @@ from cpython.ref cimport Py_INCREF, PyObject
 from libc.stddef cimport ptrdiff_t
 
 from fastact cimport _runtime as c
-from fastact._bridge.dtypes cimport check_real, dtype_of, promote_types
+from fastact._bridge.dtypes cimport check_real, code_of, dtype_of, promote_types
 from fastact._core cimport Description, runtime
+
+import sys
+
+import numpy as np
 
 from fastact._core import DESCRIPTIONS
 
@@ -69,13 +73,37 @@ cdef void run_loop(char **pointers, const ptrdiff_t *counts, const ptrdiff_t *st
             PyErr_SetNone(MemoryError)
 
 
+cdef int add_bfloat16(cnp.ufunc ufunc) except -1:
+    cdef Loops owner = <Loops>ufunc.obj
+    cdef Loop *loop = &owner.loops[<int>c.FA_BFLOAT16]
+    cdef int k
+    cdef int type_numbers[c.FA_MAX_OPERANDS]
+    with owner.bfloat16_lock:
+        if not owner.has_bfloat16:
+            for k in range(loop.form.operand_count):
+                type_numbers[k] = dtype_of(dtype_at(loop, k)).type_num
+            cnp.PyUFunc_RegisterLoopForType(
+                ufunc, type_numbers[0], <cnp.PyUFuncGenericFunction>run_loop, type_numbers, loop
+            )
+            owner.has_bfloat16 = True
+    return 0
+
+
+def with_known_dtypes(cnp.ufunc ufunc):
+    """Add bfloat16 before a call needs it: without the GIL, a call can find a loop half added."""
+    if not (<Loops>ufunc.obj).has_bfloat16:
+        if bfloat16 := getattr(sys.modules.get("ml_dtypes"), "bfloat16", None):
+            code_of(np.dtype(bfloat16))
+            add_bfloat16(ufunc)
+    return ufunc
+
+
 cdef int choose_loop(cnp.ufunc ufunc, PyArray_DTypeMeta **given, PyArray_DTypeMeta **_signature,
                      PyArray_DTypeMeta **chosen) except -1:
     """The promoter: the data decide the dtype, unless `dtype=` does. Parameters never do."""
     cdef Loops owner = <Loops>ufunc.obj
     cdef const c.fa_form *form = owner.description.form
     cdef int k
-    cdef int type_numbers[c.FA_MAX_OPERANDS]
     name = owner.description.name
     types = [(<object>given[k]).type if given[k] else float for k in range(form.operand_count)]
     cdef c.fa_dtype code = promote_types(name, types[:form.data_count])
@@ -86,14 +114,8 @@ cdef int choose_loop(cnp.ufunc ufunc, PyArray_DTypeMeta **given, PyArray_DTypeMe
 
     cdef Loop *loop = &owner.loops[<int>code]
     dtypes = [dtype_of(dtype_at(loop, k)) for k in range(form.operand_count)]
-    with owner.bfloat16_lock:
-        if code == c.FA_BFLOAT16 and not owner.has_bfloat16:
-            for k in range(form.operand_count):
-                type_numbers[k] = dtypes[k].num
-            cnp.PyUFunc_RegisterLoopForType(
-                ufunc, type_numbers[0], <cnp.PyUFuncGenericFunction>run_loop, type_numbers, loop
-            )
-            owner.has_bfloat16 = True
+    if code == c.FA_BFLOAT16:
+        add_bfloat16(ufunc)
     for k in range(form.operand_count):
         dtype_class = type(dtypes[k])
         Py_INCREF(dtype_class)
