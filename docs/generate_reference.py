@@ -92,7 +92,9 @@ def public_names(module: ModuleType) -> list[str]:
     """Functions and classes first, then the activations. An alias has no entry of its own."""
     names = [name for name in module.__all__ if name not in fa.catalog]
     aliases = {alias for entry in fa.catalog.values() for alias in entry.aliases}
-    return sorted(set(names) - aliases, key=str.lower) + list(fa.catalog if module is fa else ())
+    return sorted(set(names) - aliases, key=lambda name: (name.lower(), name)) + list(
+        fa.catalog if module is fa else ()
+    )
 
 
 def entries(module: ModuleType) -> Iterator[str]:

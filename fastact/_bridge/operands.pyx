@@ -99,7 +99,7 @@ cdef inline bint read_floats(Call *call, int place, c.fa_dtype wanted) except -1
 
 
 cdef bint read_data(Call *call) except -1:
-    """The data decide the job's dtype."""
+    """The data decide the job's dtype. Targets that are whole numbers take it, as labels do."""
     cdef const c.fa_form *form = call.job.form
     cdef int k, code = WEAK, own
     cdef cnp.ndarray array
@@ -120,7 +120,8 @@ cdef bint read_data(Call *call) except -1:
                 return False
             own = real_code(call, k, array)
             call.job.arrays[k] = view_of(array, own)
-        code = promote_codes(code, min(own, <int>c.FA_FLOAT64))
+        if own < c.FA_BOOL or not form.slots[k].is_target:
+            code = promote_codes(code, min(own, <int>c.FA_FLOAT64))
     call.job.dtype = c.FA_FLOAT64 if code == WEAK else <c.fa_dtype>code
 
     for k in range(form.data_count):

@@ -106,7 +106,10 @@ cdef int choose_loop(cnp.ufunc ufunc, PyArray_DTypeMeta **given, PyArray_DTypeMe
     cdef int k
     name = owner.description.name
     types = [(<object>given[k]).type if given[k] else float for k in range(form.operand_count)]
-    cdef c.fa_dtype code = promote_types(name, types[:form.data_count])
+    cdef c.fa_dtype code = promote_types(name, [
+        types[k] for k in range(form.data_count)
+        if not (form.slots[k].is_target and np.dtype(types[k]).kind in "biu")
+    ])
     for k in range(form.data_count, form.input_count):
         check_real(name, form.slots[k].name.decode(), types[k])
     if given[form.input_count]:

@@ -76,8 +76,8 @@ def sigmoid_cross_entropy(*, pos_weight: ArrayLike = 1, **_: Unpack[Options]) ->
 
     This is PyTorch's binary_cross_entropy_with_logits with reduction="none".
 
-    targets: from 0 to 1. They must have the logits' shape, or broadcast to it. They promote with
-        the logits, so integer or boolean targets give float64.
+    targets: from 0 to 1. They must have the logits' shape, or broadcast to it. Integer or boolean
+        targets leave the result in the logits' dtype.
     pos_weight: multiplies the first term, so that a rare yes counts for more.
 
     >>> print(f"{sigmoid_cross_entropy(17.0, 1.0):.2g}")

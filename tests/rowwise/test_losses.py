@@ -152,3 +152,13 @@ def test_a_column_beside_a_vector_is_not_a_table_of_losses(shapes, wrap):
     logits, targets = (wrap(np.ones(shape)) for shape in shapes)
     with pytest.raises(ValueError, match="targets must broadcast to the shape"):
         fa.sigmoid_cross_entropy(logits, targets)
+
+
+@pytest.mark.parametrize("size", [5, 70_000])
+@pytest.mark.parametrize("kind", [bool, np.uint8, np.int64])
+def test_whole_targets_keep_the_dtype_of_the_logits(size, kind, dtype, rng):
+    logits, targets = rng.normal(size=size).astype(dtype), rng.integers(2, size=size).astype(kind)
+    expected = fa.sigmoid_cross_entropy.with_grad(logits, targets.astype(dtype))
+    got = fa.sigmoid_cross_entropy.with_grad(logits, targets)
+    assert got[0].dtype == dtype
+    assert np.array_equal(got, expected)

@@ -41,7 +41,14 @@ class Typed:
         inputs = self.description.inputs
         for slot in inputs:
             self.check(slot, given[slot.name])
-        self.dtype = self.promoted([given[slot.name] for slot in inputs if slot.role == "data"])
+        self.dtype = self.promoted(
+            [
+                given[slot.name]
+                for slot in inputs
+                if slot.role == "data"
+                and (not slot.is_target or element_of(given[slot.name]) in FLOATS)
+            ]
+        )
         has_rows = self.description.engine != "elementwise"
         widening = [s for k, s in enumerate(inputs) if not has_rows or k == 0 or s.widens]
         self.ndim = max(ndim_of(given[slot.name]) for slot in widening)
