@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fastact import _core
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 
 class Info(NamedTuple):

@@ -2,7 +2,7 @@
 
 cimport numpy as cnp
 from cython cimport floating
-from libc.string cimport memmove
+from libc.string cimport memmove, memset
 
 cnp.import_array()
 
@@ -75,6 +75,35 @@ def add_to_rows(cnp.ndarray target not None, cnp.ndarray row not None, /):
         add_rows[float](<float*>written, <float*>read, rows, width)
     else:
         add_rows[double](<double*>written, <double*>read, rows, width)
+
+
+cdef void total_rows(
+    floating* total, const floating* source, Py_ssize_t rows, Py_ssize_t width
+) noexcept nogil:
+    """Four rows at a time, which saves most of the stores."""
+    cdef Py_ssize_t column
+    memset(total, 0, width * sizeof(floating))
+    for _ in range(rows // 4):
+        for column in range(width):
+            total[column] += (source[column] + source[width + column]) + (
+                source[2 * width + column] + source[3 * width + column]
+            )
+        source += 4 * width
+    for _ in range(rows % 4):
+        add_rows(total, source, 1, width)
+        source += width
+
+
+def sum_rows(cnp.ndarray source not None, cnp.ndarray total not None, /):
+    """total[...] = the sum of each stretch of `source` as long as `total`."""
+    cdef Py_ssize_t width = cnp.PyArray_SIZE(total)
+    cdef Py_ssize_t rows = whole_parts(source, width)
+    cdef void* written = cnp.PyArray_DATA(total)
+    cdef void* read = cnp.PyArray_DATA(source)
+    if is_single(total, source):
+        total_rows[float](<float*>written, <float*>read, rows, width)
+    else:
+        total_rows[double](<double*>written, <double*>read, rows, width)
 
 
 cdef double weigh_rows(

@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from fastact.nn._steps import add_to_rows
+from fastact.nn._steps import add_to_rows, sum_rows
 from fastact.nn.checks import positive_integer
 from fastact.nn.initialization import Init, initial_weights
 from fastact.nn.layer import Array, Buffers, Calls, Layer, Parameter, Setup, Shape
+
+# Up to here, calling BLAS takes longer than adding up the rows.
+_FEW_BYTES = 8192
 
 
 @lru_cache(maxsize=8)
@@ -53,7 +56,9 @@ class Dense(Layer):
             [partial(dy.dot, weights.value.T, dx)],
             [
                 partial(x.T.dot, dy, weights.gradient),
-                partial(_ones(len(dy), dy.dtype).dot, dy, bias.gradient),
+                partial(sum_rows, dy, bias.gradient)
+                if dy.nbytes <= _FEW_BYTES
+                else partial(_ones(len(dy), dy.dtype).dot, dy, bias.gradient),
             ],
         )
 

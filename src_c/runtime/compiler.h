@@ -25,7 +25,6 @@
 #define ALIGNED __attribute__((aligned(64)))
 #define UNUSED __attribute__((unused))
 #define MAY_ALIAS __attribute__((may_alias))
-#define SCHEDULING_BARRIER __asm__ volatile("")
 #if defined(__clang__)
 /* Given a count, clang makes that many copies before inlining tells it the loop's length. */
 #define UNROLLED _Pragma("clang loop unroll(full)")
@@ -39,7 +38,6 @@
 #define NOT_INLINE static __declspec(noinline)
 #define COLD static __declspec(noinline)
 #define ALIGNED __declspec(align(64))
-#define SCHEDULING_BARRIER (void)0
 #define UNUSED
 #define MAY_ALIAS
 #define UNROLLED
