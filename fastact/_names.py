@@ -74,7 +74,10 @@ def get(name: str | Activation) -> Activation:
     if isinstance(name, Activation):
         return name
     if not isinstance(name, str):
-        raise TypeError(f"get: expected a name or an activation, not {name!r}")
+        raise TypeError(
+            f"get: expected a name or an activation, not {name!r}; "
+            "fastact.define makes an activation from a formula"
+        )
     if is_definition(name):
         return read_definition(name)
     head, bracket, rest = name.partition("(")
@@ -93,13 +96,21 @@ def _named(name: str) -> Activation:
         return _ENTRIES[known] if known in _ENTRIES else get(_OTHER_NAMES[known])
     if choices := _AMBIGUOUS.get(_key(name)):
         raise ValueError(f"{name!r} can mean more than one activation: write {choices}")
+    raise ValueError(f"there is no activation {name!r}. {_hint(_key(name))}")
+
+
+def _hint(wrong: str) -> str:
+    if wrong.startswith("learnable"):
+        return "Only fastact.nn and the studies read learnable_; in PyTorch pass learnable=True."
+    # A near spelling says nothing of which GELU is meant.
+    if "gelu" in wrong:
+        return "Did you mean gelu, which is exact, or gelu_tanh, its usual approximation?"
 
     import difflib
 
-    keys = difflib.get_close_matches(_key(name), _NAMES)
-    near = [_NAMES[key] for key in keys or [key for key in _NAMES if key.startswith(_key(name))]]
-    hint = f"Did you mean {' or '.join(near)}?" if near else f"The names are {', '.join(catalog)}."
-    raise ValueError(f"there is no activation {name!r}. {hint}")
+    keys = difflib.get_close_matches(wrong, _NAMES)
+    near = [_NAMES[key] for key in keys or _NAMES if keys or (wrong and key.startswith(wrong))]
+    return f"Did you mean {' or '.join(near)}?" if near else f"The names are {', '.join(catalog)}."
 
 
 def _arguments(brackets: str) -> tuple[list[Any], dict[str, Any]]:

@@ -5,6 +5,7 @@ nothing of the other branch gets through. Its products and quotients are the ope
 and "over", in which a zero wins over an infinity or a NaN.
 """
 
+import math
 from collections.abc import Callable
 from functools import cache, reduce
 
@@ -77,14 +78,19 @@ def _power(y: Node, base: Node, exponent: Node, dbase: Node, dexponent: Node) ->
 
 
 def _extreme(wins: str) -> Callable[..., Node]:
-    """A tie goes to the side that does not follow x, so that maximum(0, x) has relu's slope."""
+    """A tie gives each side half, so that two corners which cancel leave the right slope."""
 
     def rule(y: Node, a: Node, b: Node, da: Node, db: Node) -> Node:
-        if "x" in a.names:
-            return _where(Node(wins, a, b), da, db)
-        return _where(Node(wins, b, a), db, da)
+        mean = _times(number(0.5), _plus(da, db))
+        return _where(Node(wins, a, b), da, _where(Node("equal", a, b), mean, db))
 
     return rule
+
+
+def _clip(y: Node, a: Node, low: Node, high: Node, da: Node, dlow: Node, dhigh: Node) -> Node:
+    """A corner takes the flat side. An infinite bound is no corner."""
+    slope = da if low.equals(-math.inf) else _where(Node("greater", a, low), da, dlow)
+    return slope if high.equals(math.inf) else _where(Node("less", y, high), slope, dhigh)
 
 
 def _product(y: Node, a: Node, b: Node, da: Node, db: Node) -> Node:
@@ -108,6 +114,7 @@ _RULES: dict[str, Callable[..., Node]] = {
     "power": _power,
     "maximum": _extreme("greater"),
     "minimum": _extreme("less"),
+    "clip": _clip,
     "where": lambda y, condition, a, b, _, da, db: _where(condition, da, db),
     "square": lambda y, a, da: _times(_times(number(2), da), a),
     "sqrt": lambda y, a, da: _over(_times(number(0.5), da), y),

@@ -14,6 +14,7 @@ from typing import Any, overload
 import numpy as np
 
 from fastact._api.activation import Activation
+from fastact._api.forms import PublicForm
 from fastact._formulas import text
 from fastact._formulas.defined import Defined, restore
 from fastact._formulas.graph import MAX_OPERATIONS, MAX_PARAMETERS, Node, named, to_listing
@@ -82,6 +83,10 @@ def define(
         raise ValueError(f"define: range must be (lowest, highest), not {range!r}")
     doc = None
     if isinstance(formula, str):
+        if is_definition(formula):
+            raise ValueError(
+                "define: give only what follows the = sign, or pass NAME=FORMULA to fastact.get"
+            )
         # As in numexpr, text can name the caller's variables, but only those that are defined.
         caller = sys._getframe(1)
         variables = {**caller.f_globals, **caller.f_locals, **defaults}
@@ -138,6 +143,9 @@ def _traced(function: Callable[..., Any], given: Mapping[str, Any]) -> tuple[Nod
     else:
         _, *rest = inspect.signature(function).parameters.values() or [None]
         plain = [p for p in rest if p and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        # A form of fastact's, bare or in a partial, has these options in its signature.
+        if isinstance(getattr(function, "func", function), PublicForm):
+            plain = [p for p in plain if p.name not in _RESERVED]
         defaults = {p.name: p.default for p in plain}
         by_position = [p.name for p in plain if p.kind is p.POSITIONAL_ONLY]
     defaults |= given

@@ -55,6 +55,16 @@ def _where(condition: Node, yes: Node, no: Node) -> Node:
     return Node("where_equal", condition, ZERO, no, yes)
 
 
+def _clip(a: Node, low: Node, high: Node) -> Node:
+    a = a if low.equals(-math.inf) else Node("maximum", a, low)
+    return a if high.equals(math.inf) else Node("minimum", a, high)
+
+
+def _guarded(step: Node) -> Node:
+    """NaN where its parameter is negative, since a call cannot check one that is computed."""
+    return Node("where_less_equal", ZERO, step.args[1], step, number(math.nan))
+
+
 # A comparison is a choice between 1 and 0.
 _REWRITES: dict[str, Callable[..., Node]] = {
     "linear": lambda a: a,
@@ -65,6 +75,7 @@ _REWRITES: dict[str, Callable[..., Node]] = {
     "over": lambda a, b: _quotient("over", a, b),
     "power": _power,
     "cos": lambda a: Node("sin'", a),
+    "clip": _clip,
     "where": _where,
     "less": lambda a, b: Node("where_less", a, b, ONE, ZERO),
     "greater": lambda a, b: Node("where_less", b, a, ONE, ZERO),
@@ -82,6 +93,8 @@ def lower(root: Node) -> Node:
     def rewrite(node: Node, args: list[Node]) -> Node:
         if node.op in _REWRITES:
             return _REWRITES[node.op](*args)
+        if node.op.rstrip("'") in ("squareplus", "hard_shrink", "soft_shrink") and args[1].args:
+            return _guarded(Node(node.op, *args))
         return Node(node.op, *args) if args else node
 
     return fold(root, rewrite)

@@ -37,6 +37,24 @@ VOCABULARY = (
     "A formula can use + - * / **, comparisons joined by & | ~, the functions abs, exp, sin, tanh, "
     f"{', '.join(FUNCTIONS)}, and any element-wise activation."
 )
+_INSTEAD = {
+    "max": "maximum for max",
+    "min": "minimum for min",
+    "ln": "log for ln",
+    "logaddexp": "softplus(x) for logaddexp(0, x)",
+    "heaviside": "(x > 0) for a step",
+    "ndtr": "gelu(x) for x * ndtr(x)",
+    **dict.fromkeys(("pow", "power", "float_power"), "** for a power"),
+    **dict.fromkeys(("piecewise", "select"), "where(condition, a, b) for each piece"),
+}
+
+
+def advice_on(function: str) -> str:
+    """What to write in place of a function that a formula cannot use."""
+    name = function.lower()
+    if name != function and (name in FUNCTIONS or name in ACTIVATIONS):
+        return f"In its place, write {name}."
+    return f"In its place, write {_INSTEAD[name]}." if name in _INSTEAD else VOCABULARY
 
 
 def apply(op: str, *args: Node) -> Node:
@@ -51,8 +69,6 @@ def apply(op: str, *args: Node) -> Node:
         ACTIVATIONS[op].with_params(*[arg.value for arg in args[1:]])
     if not any(arg.names for arg in args):
         return _computed(op, [arg.value for arg in args])
-    if op == "clip":
-        return apply("minimum", apply("maximum", *args[:2]), args[2])
     node = Node(op, *args)
     if node.depth > MAX_DEPTH:
         raise ValueError(f"a formula may nest its operations {MAX_DEPTH} deep, and no deeper")

@@ -14,6 +14,7 @@ from fastact._formulas.operations import (
     FUNCTIONS,
     LOGIC,
     VOCABULARY,
+    advice_on,
     apply,
     call,
     constant,
@@ -37,7 +38,6 @@ _OPERATORS: dict[type[ast.AST], str] = {
     ast.Eq: "equal",
     ast.NotEq: "not_equal",
 }
-_INSTEAD = {"max": "maximum", "min": "minimum", "ln": "log", "pow": "**", "power": "**"}
 _SYMBOLS = ARITHMETIC | COMPARISONS | LOGIC | {"negative": "-"}
 
 
@@ -86,12 +86,12 @@ def parse(syntax: ast.expr, names: Collection[str], others: Mapping[str, Any]) -
             case ast.Call(ast.Name(name), args, keywords) if name in ACTIVATIONS or name in others:
                 given = {str(keyword.arg): read(keyword.value, depth + 1) for keyword in keywords}
                 return call(others.get(name) or ACTIVATIONS[name], each(*args), given)
-        raise ValueError(_advice(part))
+        raise ValueError(_advice(part, names))
 
     return read(syntax, 0)
 
 
-def _advice(part: ast.expr) -> str:
+def _advice(part: ast.expr, names: Collection[str]) -> str:
     match part:
         case ast.Name(name) if name in FUNCTIONS or name in ACTIVATIONS:
             return f"{name} is a function: write {name}(x)"
@@ -102,10 +102,10 @@ def _advice(part: ast.expr) -> str:
             )
         case ast.Call(ast.Name(name)) if name in FUNCTIONS:
             return f"{name} takes its arguments by position"
-        case ast.Call(ast.Name(name)) if name in _INSTEAD:
-            return f"write {_INSTEAD[name]} for {name}"
+        case ast.Call(ast.Name(name)) if name in names or name in _CONSTANTS:
+            return f"{name} is not a function: write {name} * (...) for a product"
         case ast.Call(ast.Name(name)):
-            return f"there is no element-wise function {name}. {VOCABULARY}"
+            return f"there is no element-wise function {name}. {advice_on(name)}"
         case ast.Call(ast.Attribute(_, name)) | ast.Attribute(_, name) if (
             name in FUNCTIONS or name in ACTIVATIONS or name in _CONSTANTS
         ):

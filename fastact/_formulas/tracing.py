@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -15,6 +16,7 @@ from fastact._formulas.operations import (
     FUNCTIONS,
     LOGIC,
     VOCABULARY,
+    advice_on,
     apply,
     call,
     constant,
@@ -48,6 +50,14 @@ def _operator(ufunc: np.ufunc) -> Callable[..., Any]:
     return lambda self, other: ufunc(self, other)
 
 
+def _clip(
+    a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None
+) -> Tracer:
+    low = next(bound for bound in (a_min, min, -math.inf) if bound is not None)
+    high = next(bound for bound in (a_max, max, math.inf) if bound is not None)
+    return Tracer(apply("clip", *map(node_of, (a, low, high))))
+
+
 class Tracer(np.lib.mixins.NDArrayOperatorsMixin):
     """Stands for x or a parameter, and records what is done to it."""
 
@@ -61,16 +71,24 @@ class Tracer(np.lib.mixins.NDArrayOperatorsMixin):
         nodes = [node_of(arg) for arg in args]
         if name in _OPERATIONS:
             return Tracer(apply(_OPERATIONS[name], *nodes))
-        raise TypeError(f"{name} cannot be part of a formula. {VOCABULARY}")
+        raise TypeError(f"{name} cannot be part of a formula. {advice_on(name)}")
 
     def __array_function__(self, function: Any, types: Any, args: Any, keywords: Any) -> Tracer:
         if function is np.clip:
-            return Tracer(node_of(args[0])).clip(*args[1:], **keywords)
+            return _clip(*args, **keywords)
         if function is np.where:
             return Tracer(apply("where", *map(node_of, args)))
         if function in (np.zeros_like, np.ones_like):
             return Tracer(constant(function is np.ones_like))
-        raise TypeError(f"{function.__name__} cannot be part of a formula. {VOCABULARY}")
+        name = function.__name__
+        raise TypeError(f"{name} cannot be part of a formula. {advice_on(name)}")
+
+    @classmethod
+    def __torch_function__(cls, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError(
+            "a formula cannot call PyTorch. Write NumPy's functions and fastact's, such as np.tanh "
+            "and fastact.softplus; fastact.torch.Activation then makes a layer of the result"
+        )
 
     def _record_call(self, form: Any, arguments: dict[str, Any], options: dict[str, Any]) -> Tracer:
         """What a form does when one of its arguments is a tracer."""
@@ -81,15 +99,14 @@ class Tracer(np.lib.mixins.NDArrayOperatorsMixin):
         return Tracer(call(form, [node_of(value) for value in arguments.values()], {}))
 
     def __getattr__(self, name: str) -> NoReturn:
+        if name in ("astype", "dtype", "copy"):
+            raise AttributeError(
+                f"in a formula, leave out .{name}: the result has the dtype of the data, x is "
+                "never changed, and a condition counts as 1 or 0"
+            )
         raise AttributeError(f"in a formula, x has no attribute {name}. {VOCABULARY}")
 
-    def clip(
-        self, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None
-    ) -> Tracer:
-        node = self.node
-        for op, bound in ("maximum", a_min), ("maximum", min), ("minimum", a_max), ("minimum", max):
-            node = node if bound is None else apply(op, node, node_of(bound))
-        return Tracer(node)
+    clip = _clip
 
     # y += 1 gives y a new value, as it does for a number.
     __iadd__, __isub__, __imul__ = map(_operator, (np.add, np.subtract, np.multiply))

@@ -105,7 +105,9 @@ def resolve(function: Any) -> Any:
 
 
 def _gain_of(function: Any) -> float:
-    return variance_preserving_gain(function) if function.kind == "elementwise" else 1.0
+    return (
+        variance_preserving_gain(function, function.name) if function.kind == "elementwise" else 1.0
+    )
 
 
 class ActivationLayer(Layer):

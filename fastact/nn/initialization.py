@@ -25,7 +25,9 @@ def initial_weights(init: Init, shape: Shape, fan_in: int, fan_out: int, setup: 
     return setup.rng.uniform(-limit, limit, shape)
 
 
-def variance_preserving_gain(function: Callable[[Array], ArrayLike]) -> float:
+def variance_preserving_gain(
+    function: Callable[[Array], ArrayLike], name: str = "an activation"
+) -> float:
     """1/√E[f(z)²] for a standard normal z, which carries unit variance from layer to layer.
 
     It is √2 for relu (He et al., "Delving Deep into Rectifiers") and 1 for selu (Klambauer et al.,
@@ -36,5 +38,5 @@ def variance_preserving_gain(function: Callable[[Array], ArrayLike]) -> float:
     squares = np.square(function(z.reshape(-1, 1, 1, 1, 1))).reshape(len(z), -1).mean(axis=1)
     mean_square = float(np.average(squares, weights=np.exp(-z * z / 2)))
     if not math.isfinite(mean_square):
-        raise ValueError("an activation must be finite between -8 and 8")
+        raise ValueError(f"{name} must be finite between -8 and 8")
     return 1 / max(math.sqrt(mean_square), 1 / _MAX_GAIN)

@@ -67,7 +67,9 @@ class Combined(ActivationLayer):
 
     def gain(self) -> float:
         count = len(self.functions)
-        return variance_preserving_gain(lambda z: sum(f(z) for f in self.functions) / count)
+        return variance_preserving_gain(
+            lambda z: sum(f(z) for f in self.functions) / count, self.name
+        )
 
     def build(self, setup: Setup) -> Shape:
         for function in self.functions:

@@ -32,6 +32,11 @@ def is_traced(tensors: Sequence[Tensor]) -> bool:
 def evaluate(call: Call, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
     if is_traced(tensors):
         return _through_operator(call, tensors)
+    if torch._C._are_functorch_transforms_active() or not all(map(torch._C._has_storage, tensors)):
+        raise NotImplementedError(
+            "fastact.torch does not work under torch.func, vmap or vectorize=True; "
+            "use torch.autograd.grad, or backward"
+        )
     results: Sequence[Tensor] = _Evaluate.apply(call, *tensors)
     return results
 

@@ -27,17 +27,25 @@ class Activation(torch.nn.Module):
 
     def __init__(
         self,
-        activation: str | fa.Activation,
+        activation: str | fa.Activation | Function,
         learnable: bool | str | Iterable[str] = False,
         **params: Any,
     ) -> None:
         super().__init__()
-        found = fa.get(activation)
+        found = activation.activation if isinstance(activation, Function) else fa.get(activation)
         if params:
             found = found.with_params(**{name: _plain(value) for name, value in params.items()})
         self.function = Function(found)
         self.learned = _learned_names(found, learnable)
+        for name, value in params.items():
+            if name not in self.learned and getattr(value, "requires_grad", False):
+                raise ValueError(
+                    f"{found.name}: {name} requires a gradient, but the layer would keep it fixed. "
+                    f"Pass learnable=True to train it, or {name}.detach()"
+                )
         for name in self.learned:
+            if hasattr(self, name):
+                raise ValueError(f"PyTorch's layers use the name {name}; rename that parameter")
             start = torch.tensor(np.array(found.defaults[name]), dtype=torch.get_default_dtype())
             self.register_parameter(name, torch.nn.Parameter(start))
 
@@ -75,8 +83,13 @@ def _learned_names(
     possible = tuple(name for name in activation.learnable if activation.defaults[name] is not None)
     if isinstance(learnable, bool):
         names = possible if learnable else ()
-    else:
+    elif isinstance(learnable, Iterable):
         names = (learnable,) if isinstance(learnable, str) else tuple(learnable)
+    else:
+        raise TypeError(
+            f"learnable must be True, False or names of parameters, not {learnable!r}; "
+            "give a parameter's value by keyword"
+        )
     if set(names) <= set(possible) and (names or learnable is not True):
         return names
     if not activation.learnable:

@@ -206,3 +206,6 @@ def test_a_missing_form_or_name_is_explained():
         _ = fa.gelu.backward_from_output
     with pytest.raises(ValueError, match="Did you mean absolute"):
         fa.get("abs")
+    for name in ("gelu_exact", "gelu_approx", "fast_gelu"):
+        with pytest.raises(ValueError, match="gelu, which is exact, or gelu_tanh"):
+            fa.get(name)

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import fastact as fa
+from fastact import nn
 from tests.backends import SMALL_STACK
 from tests.ulp import arithmetic_dtype, assert_same_bits, eps
 
@@ -184,3 +185,8 @@ def test_the_stored_format_does_not_change():
     stored = "f", listing, {"a": 1.0}, "elu(x, a) * 2", "Text.", (None,) * 4, {"a": 3.0}
     restore = pickle.loads(b"cfastact._formulas\nrestore\n.")
     assert restore(*stored) == fa.define("elu(x, a) * 2", name="f", a=3)
+
+
+def test_a_network_names_the_activation_that_it_cannot_start_from():
+    with pytest.raises(ValueError, match="root must be finite"):
+        nn.Network([nn.Dense(2), "root=sqrt(x)", nn.Dense(2)], 2)

@@ -1,7 +1,7 @@
 """Reading formulas from functions and text, and what is said of a wrong one."""
 
 import math
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 import pytest
@@ -31,6 +31,8 @@ def in_place(x):
         (lambda x: np.where((x > 0) & ~(x >= 2), x, np.zeros_like(x)), "x * ((0 < x) & (x < 2))"),
         (lambda x: fa.elu(x, alpha=2) + fa.elu.with_params(3)(x), "elu(x, 2) + elu(x, alpha=3)"),
         (lambda x: np.float32(2) * special.expit(x) * fa.silu(x), "2 * sigmoid(x) * silu(x)"),
+        (lambda x: np.clip(a=x, a_min=0, a_max=1), "clip(x, 0, 1)"),
+        (partial(fa.elu, alpha=0.3), "elu(x, 0.3)"),
         (in_place, "(x + 1) ** 2 - x"),
         (lambda x: 2, "2"),
         (lambda x: x + 1, " x  # a line\n + 1"),
@@ -75,6 +77,10 @@ def test_a_part_that_is_used_many_times_costs_nothing():
         (lambda x: math.exp(x), "np.exp"),
         (lambda x: np.arctan(x), "arctan cannot be part"),
         (lambda x: x - np.mean(x), "mean cannot be part"),
+        (lambda x: np.logaddexp(0, x), "write softplus"),
+        (lambda x: np.select([x < 0], [0], x), "write where"),
+        (lambda x: (x > 0).astype(float), "leave out .astype"),
+        (fa.gelu.derivative, "gelu.derivative cannot be part"),
         (lambda x: x.exp(), "no attribute exp"),
         (lambda x: x[x > 0], "np.where"),
         (lambda x: np.asarray(x), "cannot be made into arrays"),
@@ -109,6 +115,9 @@ def test_a_wrong_function_is_told_what_to_write(function, advice):
         ("np.exp(x)", "write exp with nothing"),
         ("max(x, 0)", "write maximum"),
         ("softmax(x)", "no element-wise function softmax"),
+        ("ReLU(x)", "write relu"),
+        ("x(1 + x)", r"write x \* "),
+        ("f(x) = 2 * x", "follows the = sign"),
         ("tanh", r"tanh\(x\)"),
         ("x if x > 0 else 0", r"where\(condition"),
         ("0 < x < 1", "own brackets"),

@@ -169,9 +169,16 @@ def test_a_built_in_may_take_x_as_its_parameter(rng):
         ("sqrt(relu(x))", -1, 0, 0),
         ("x * log(x)", 0, 0, -INF),
         ("x * log(x - 1)", 0, NAN, NAN),
-        ("maximum(x, 0)", 0, 0, 0),
-        ("maximum(0, x)", 0, 0, 0),
-        ("maximum(x, x / 4)", 0, 0, 0.25),
+        ("maximum(x, 0)", 0, 0, 0.5),
+        ("maximum(0, x)", 0, 0, 0.5),
+        ("maximum(x, x / 4)", 0, 0, 0.625),
+        ("maximum(0, x) + minimum(0, expm1(x))", 0, 0, 1),
+        ("maximum(x, 0) + log1p(exp(-abs(x))) - log1p(exp(0 * x))", 0, 0, 0.5),
+        ("clip(x, 0, inf)", 0, 0, 0),
+        ("clip(x, 0, inf)", INF, INF, 1),
+        ("clip(x, -inf, 0)", -INF, -INF, 1),
+        ("clip(x, 2, 1)", 1.5, 1, 0),
+        ("clip(x, -1, 1)", NAN, NAN, NAN),
         ("clip(x, -1, 1)", 1, 1, 0),
         ("abs(x)", 0, 0, 0),
         ("where(~(x > 0), 1, 2)", 0, 1, 0),
@@ -185,6 +192,20 @@ def test_limits_kinks_and_branches_not_taken(formula, x, value, slope, full_dtyp
     with np.errstate(all="raise"):
         got = f(x)[1], f.derivative(x)[1], f.backward(x, np.ones_like(x))[1]
     np.testing.assert_array_equal(got, [value, slope, slope])
+
+
+@pytest.mark.parametrize("name", ["swish", "softplus", "celu", "hard_sigmoid"])
+def test_a_computed_parameter_of_nan_reaches_the_value(name):
+    assert np.isnan(fa.define(f"{name}(x, sqrt(a))", a=-1)([-2, 0, 3])).all()
+
+
+@pytest.mark.parametrize("name", ["squareplus", "hard_shrink", "soft_shrink"])
+def test_a_computed_parameter_with_no_meaning_gives_nan(name, isa):
+    f, x = fa.define(f"{name}(x, a - 1)", a=3), np.array([-2, -0.5, 0, 3])
+    assert_same_bits(f(x), fa.get(name)(x, 2))
+    for form in (f, f.derivative, f.second_derivative):
+        assert np.isnan(form(x, 0)).all()
+        assert np.isnan(form(x, [0, 3, 0, 3])).tolist() == [True, False, True, False]
 
 
 def test_a_flat_piece_stops_any_dy():

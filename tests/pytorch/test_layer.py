@@ -85,3 +85,30 @@ def test_a_layer_prints_its_activation():
 def test_what_cannot_be_learned_is_refused(name, learnable, cause):
     with pytest.raises(ValueError, match=cause):
         ft.Activation(name, learnable)
+
+
+def test_a_parameter_that_would_never_learn_is_refused():
+    alpha = nn.Parameter(torch.ones(1))
+    with pytest.raises(ValueError, match="learnable=True"):
+        ft.Activation("prelu", alpha=alpha)
+    assert ft.Activation(ft.prelu, learnable=True, alpha=alpha).alpha.tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        (lambda: ft.Activation("elu", 0.3), "by keyword"),
+        (lambda: ft.Activation("learnable_swish"), "learnable=True"),
+        (lambda: ft.Activation(lambda x: x), "fastact.define"),
+        (lambda: ft.Activation(fa.define("x * half", half=0.5), True), "rename"),
+        (lambda: fa.define(lambda x: x * torch.tanh(x)), "np.tanh"),
+        (lambda: torch.vmap(ft.tanh)(torch.ones(2)), "torch.autograd.grad"),
+        (
+            lambda: torch.autograd.functional.jacobian(ft.tanh, torch.ones(2), vectorize=True),
+            "vectorize=True",
+        ),
+    ],
+)
+def test_a_slip_is_told_what_to_write(slip, advice):
+    with pytest.raises((TypeError, ValueError, NotImplementedError), match=advice):
+        slip()
