@@ -14,6 +14,7 @@ class Operand(NamedTuple):
     is_upper_bound: bool
     widens: bool
     is_target: bool
+    rule: int
     requirement: str
 
 class Description:

@@ -49,7 +49,7 @@ cdef tuple EXTENTS = ("each", "per_row", "along_row", "half_row", "single")
 cdef tuple ENGINES = ("elementwise", "rows", "halves")
 
 Operand = namedtuple(
-    "Operand", "name role extent optional is_upper_bound widens is_target requirement"
+    "Operand", "name role extent optional is_upper_bound widens is_target rule requirement"
 )
 
 
@@ -109,7 +109,8 @@ cdef class Description:
 cdef object operand_of(const c.fa_slot *slot):
     return Operand(
         slot.name.decode(), ROLES[<int>slot.role], EXTENTS[<int>slot.extent], slot.optional,
-        slot.is_upper_bound, slot.widens, slot.is_target, runtime.explain_rule(slot.rule).decode(),
+        slot.is_upper_bound, slot.widens, slot.is_target, <int>slot.rule,
+        runtime.explain_rule(slot.rule).decode(),
     )
 
 

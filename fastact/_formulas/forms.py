@@ -61,15 +61,18 @@ class Forms(Mapping[str, Description]):
 
 
 def _rules(graph: Node, defaults: Mapping[str, Any]) -> dict[str, tuple[Description, int] | None]:
-    """A parameter that goes straight to a built-in activation is judged as it would be there.
-    One whose default is infinite may be anything, as a bound of hard_tanh may."""
+    """A parameter that goes straight to a built-in activation is judged as it would be there, by
+    the strictest if there are several. One whose default is infinite may be anything."""
     anything = DESCRIPTIONS["hard_tanh"], 1
     rules = {
         name: anything if np.isin(value, (math.inf, -math.inf)).any() else None
         for name, value in defaults.items()
     }
-    for node in ordered([graph]):
-        for position, arg in enumerate(node.args[1:] if node.op in ACTIVATIONS else (), 1):
-            if arg.value in rules:
-                rules[arg.value] = DESCRIPTIONS[node.op], position
-    return rules
+    uses = [
+        (arg.value, DESCRIPTIONS[node.op], position)
+        for node in ordered([graph])
+        for position, arg in enumerate(node.args[1:] if node.op in ACTIVATIONS else (), 1)
+        if arg.value in rules
+    ]
+    uses.sort(key=lambda use: use[1].operands[use[2]].rule)
+    return rules | {name: (description, position) for name, description, position in uses}

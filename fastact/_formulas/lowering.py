@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import reduce
 
 from fastact._formulas.graph import ONE, ZERO, Node, fold, named, number
+from fastact._formulas.operations import COMPARISONS, LOGIC
 
 
 def _is_ordinary(node: Node) -> bool:
@@ -89,8 +90,44 @@ _REWRITES: dict[str, Callable[..., Node]] = {
 }
 
 
+# These grow and vanish no faster than a power of what they are given.
+_ALGEBRAIC = (
+    "add",
+    "subtract",
+    "negative",
+    "multiply",
+    "square",
+    "absolute",
+    "relu",
+    "maximum",
+    "minimum",
+)
+
+
+def _is_algebraic(node: Node, known: set[Node]) -> bool:
+    if not node.args or node.op in COMPARISONS or node.op in LOGIC:
+        return True
+    if node.op in ("power", "divide") and node.args[1].op == "number":
+        return node.args[0] in known and (node.op == "divide" or node.args[1].value > 0)
+    return node.op in _ALGEBRAIC and known.issuperset(node.args)
+
+
+def _zero_wins(product: Node, algebraic: set[Node]) -> bool:
+    """Whether 0 × ∞ is 0, as for x·eˣ at −∞. For eˣ·σ(−x) or x·(1/x), it could be anything."""
+    if any(arg.op in COMPARISONS or arg.op in LOGIC for arg in product.args):
+        return True
+    has_pole = any(arg.op in ("divide", "power") and arg not in algebraic for arg in product.args)
+    return not has_pole and not algebraic.isdisjoint(product.args)
+
+
 def lower(root: Node) -> Node:
+    algebraic: set[Node] = set()
+
     def rewrite(node: Node, args: list[Node]) -> Node:
+        if _is_algebraic(node, algebraic):
+            algebraic.add(node)
+        if node.op == "multiply" and not _zero_wins(node, algebraic):
+            return _product("scale", *args)
         if node.op in _REWRITES:
             return _REWRITES[node.op](*args)
         if node.op.rstrip("'") in ("squareplus", "hard_shrink", "soft_shrink") and args[1].args:

@@ -54,7 +54,7 @@ typedef enum {
     FA_SINGLE,    /* the whole call */
 } fa_extent;
 
-/* What a parameter may be. A scalar is never NaN; an array may hold NaN, and gives NaN there. */
+/* What a parameter may be, loosest first. A scalar is never NaN; NaN in an array gives NaN. */
 typedef enum {
     FA_ANY,
     FA_BELOW_INFINITY,

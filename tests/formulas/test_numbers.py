@@ -208,6 +208,26 @@ def test_a_computed_parameter_with_no_meaning_gives_nan(name, isa):
         assert np.isnan(form(x, [0, 3, 0, 3])).tolist() == [True, False, True, False]
 
 
+@pytest.mark.parametrize(
+    ("formula", "x", "value"),
+    [
+        ("exp(x) * sigmoid(-x)", 1000, NAN),
+        ("sin(x) * (1 / x)", 0, NAN),
+        ("x * x**-1", 0, NAN),
+        ("x**2 / 2 * exp(-x)", INF, 0),
+        ("(x < 0) * expm1(x) + (x >= 0) * x", 1000, 1000),
+    ],
+)
+def test_zero_times_infinity_is_zero_only_where_that_is_the_limit(formula, x, value, full_dtype):
+    np.testing.assert_equal(fa.define(formula)(np.array([x], full_dtype)), [value])
+
+
+def test_a_shared_parameter_follows_the_stricter_rule():
+    for formula in ("celu(x, a) + elu(x, a)", "elu(x, a) + celu(x, a)"):
+        with pytest.raises(ValueError, match="a must be finite and not 0"):
+            fa.define(formula, a=1.0)(1.0, a=0)
+
+
 def test_a_flat_piece_stops_any_dy():
     assert fa.define("maximum(x, 0)").backward([-1.0, -1.0], [INF, NAN]).tolist() == [0, 0]
 
