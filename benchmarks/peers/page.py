@@ -22,6 +22,11 @@ _MARKED = re.compile(r"^( *)<!-- ([\w-]+) -->.*?<!-- /\2 -->", re.DOTALL | re.MU
 
 Stored = dict[str, Result]
 
+SLOW_INPUTS = """\
+Two kinds of input are slow. Inputs or results among the subnormal numbers (below 1e-38 in float32)
+take several times as long, since CPUs are slow with them. `sin` of numbers beyond a million goes
+through the C library, which accounts for the top of the first range.
+"""
 ADVICE = """\
 ## Getting the most from it
 
@@ -199,6 +204,7 @@ def _paragraphs(stored: Stored) -> Iterator[str]:
     yield "## What size, layout and odd inputs cost\n"
     yield "Here less is better: 1× is the time of what it is compared with.\n"
     yield _overview(stored, "costs")
+    yield SLOW_INPUTS
     yield "## Where it loses\n"
     yield _losses(stored)
     if not any(result.isa == "neon" for result in stored.values()):
