@@ -42,9 +42,9 @@ coefficients: $(VENV)/has-dev
 	$(BIN)/python src_c/math/generate_erf.py
 	$(BIN)/clang-format -i src_c/math/*coefficients.h
 
-docs: $(VENV)/has-study
-	$(BIN)/python docs/generate_catalog.py
-	$(BIN)/python docs/generate_reference.py
+docs: $(PEERS_VENV)/has-peers
+	$(PEERS_VENV)/bin/python docs/generate_catalog.py
+	$(PEERS_VENV)/bin/python docs/generate_reference.py
 
 clean:
 	rm -rf $(VENV) $(PEERS_VENV) build dist fastact.egg-info
