@@ -226,6 +226,7 @@ INLINE vec mish_second_derivative(vec x) {
     vec rest =
         mul(e, choose(negative, mul_add(e, splat(0.5), splat(1)), mul_add(e, splat(2), splat(2))));
     vec front = choose(negative, splat(0.5 * LIFTED_ONE), mul(decay, splat(4)));
+    SETTLE(front);
     front = mul(mul(front, splat(1 / LIFTED_ONE)), decay);
     return unlift_bend(mul(front, divide(sum, one_plus_cubed(rest))), x, MISH_CONVEX);
 }

@@ -39,7 +39,10 @@ INLINE vec unlift(vec y) { return mul(y, splat(1 / LIFTED_ONE)); }
 /* a + y * unit, for a unit below 2^-27. Without an FMA, the product must not underflow in vain. */
 INLINE vec add_small(vec a, vec y, double unit) {
     const double lost = ldexp(1, NEGLIGIBLE_EXPONENT) / fabs(unit);
-    if (!HAS_FMA) y = zero_where(less(magnitude(y), mul(magnitude(a), splat(lost))), y);
+    if (!HAS_FMA) {
+        y = zero_where(less(magnitude(y), mul(magnitude(a), splat(lost))), y);
+        SETTLE(y);
+    }
     return mul_add(y, splat(unit), a);
 }
 

@@ -29,9 +29,15 @@
 /* Given a count, clang makes that many copies before inlining tells it the loop's length. */
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #define NOT_UNROLLED _Pragma("clang loop unroll(disable)")
+/* It unrolls a short loop around an unrolled one by itself, and may fail to when asked. */
+#define OUTER_UNROLLED
+/* It moves a product to before a choice, where lanes that the choice drops may underflow. */
+#define SETTLE(variable) __asm__("" : "+m"(variable))
 #else
 #define UNROLLED _Pragma("GCC unroll 32")
 #define NOT_UNROLLED _Pragma("GCC unroll 1")
+#define OUTER_UNROLLED UNROLLED
+#define SETTLE(variable) (void)0
 #endif
 #else
 #define INLINE static __forceinline
@@ -42,6 +48,8 @@
 #define MAY_ALIAS
 #define UNROLLED
 #define NOT_UNROLLED
+#define OUTER_UNROLLED
+#define SETTLE(variable) (void)0
 #endif
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))

@@ -238,7 +238,8 @@ static void check_masked_entries(random_bits *random, const fa_form *form, fa_dt
                              takes_probabilities(form) ? 0 : masks[which]);
         has_underflowed = false;
         run_rows(&c, watched_rows);
-        if (has_underflowed) fail_on(&c, "a masked entry underflowed", masks[which], 0);
+        if (has_underflowed && stalls_on_underflow())
+            fail_on(&c, "a masked entry underflowed", masks[which], 0);
         free_row_call(&c);
     }
 }

@@ -9,6 +9,9 @@
 INLINE int param_count(const fa_form *form) { return form->input_count - form->data_count; }
 INLINE bool has_sums(const fa_form *form) { return form->slots[form->input_count]->role == FA_SUM; }
 
+/* Arm cores do not, so the NEON kernels make no effort to avoid it. */
+INLINE bool stalls_on_underflow(void) { return fa_get_isa() != FA_NEON; }
+
 /* One call of an element-wise kernel, with the arrays that it owns. */
 typedef struct {
     const fa_form *form;

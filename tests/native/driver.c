@@ -102,7 +102,7 @@ static void check(const char *only) {
         check_formulas();
         check_rows();
         check_float_mode();
-        if (isa != FA_NEON) check_underflow();
+        if (stalls_on_underflow()) check_underflow();
         check_threaded_calls();
         printf("%s: ok\n", fa_isa_name(isa));
     }
