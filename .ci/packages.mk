@@ -47,6 +47,8 @@ mac-x86_LIBRARY := $(mac-arm_LIBRARY)
 
 # The oldest compilers that docs/install.md promises.
 gcc9_COMPILER := ccache $(PLATFORMS)/gcc9/python/bin/x86_64-conda-linux-gnu-gcc
+# It takes the halving index in combine_all for a negative one.
+gcc9_FLAGS := -Wno-array-bounds
 gcc9_PYTHON := python=3.14 gcc_impl_linux-64=9
 gcc9_WHEELS := $(API_NEEDS)
 

@@ -140,7 +140,7 @@ INLINE void load_other_inputs(const loop_state *s, size_t start, size_t width, s
 
 INLINE void prefetch_data(const loop_state *s, size_t at, size_t width) {
     const size_t bytes = width * sizeof(vec) / (ACCURACY == 16 ? 2 : 1);
-    OUTER_UNROLLED for (int k = 0; k < s->data_count; k++) {
+    UNROLLED_BY_GCC for (int k = 0; k < s->data_count; k++) {
         UNROLLED for (size_t line = 0; line < bytes; line += LINE_BYTES) {
             size_t offset = at * (s->converts_halves ? s->data_size : sizeof(real));
             prefetch((uintptr_t)s->operands[k] + offset + s->ahead + line);

@@ -29,14 +29,14 @@
 /* Given a count, clang makes that many copies before inlining tells it the loop's length. */
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #define NOT_UNROLLED _Pragma("clang loop unroll(disable)")
-/* It unrolls a short loop around an unrolled one by itself, and may fail to when asked. */
-#define OUTER_UNROLLED
+/* For the few loops that some versions of clang fail to unroll, and then warn about. */
+#define UNROLLED_BY_GCC
 /* It moves a product to before a choice, where lanes that the choice drops may underflow. */
 #define SETTLE(variable) __asm__("" : "+m"(variable))
 #else
 #define UNROLLED _Pragma("GCC unroll 32")
 #define NOT_UNROLLED _Pragma("GCC unroll 1")
-#define OUTER_UNROLLED UNROLLED
+#define UNROLLED_BY_GCC UNROLLED
 #define SETTLE(variable) (void)0
 #endif
 #else
@@ -48,7 +48,7 @@
 #define MAY_ALIAS
 #define UNROLLED
 #define NOT_UNROLLED
-#define OUTER_UNROLLED
+#define UNROLLED_BY_GCC
 #define SETTLE(variable) (void)0
 #endif
 

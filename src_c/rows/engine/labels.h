@@ -59,7 +59,7 @@ typedef enum { COPY_FROM_LABEL, COPY_TO_LABEL, ADD_TO_LABEL } label_action;
 
 INLINE void visit_labels_of(label_action action, const int64_t *labels, size_t rows, range entries,
                             real *line, ptrdiff_t row_step, ptrdiff_t entry_step, real *values) {
-    UNROLLED for (size_t k = 0; k < LANES; k++, line += row_step) {
+    UNROLLED_BY_GCC for (size_t k = 0; k < LANES; k++, line += row_step) {
         if (k == rows) return;
         uint64_t entry = (uint64_t)labels[k] - entries.first;
         if (entry >= entries.count) continue;
