@@ -386,12 +386,17 @@ def a_million_calls_leak_nothing():
             for call in quick * 19 + slow:
                 call()
         gc.collect()
+        # Python's method cache keeps up to 4,096 of the names that NumPy makes to look methods up.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         counts = [sys.getrefcount(held) for held in (x, out, slopes, x.dtype, fa.gelu, fa.elu)]
         return np.array([memory_pages()[1], sys.getallocatedblocks(), *counts])
 
     before = usage_after(100)
-    growth = usage_after(10_000) - before
-    assert (np.abs(growth) < 100).all(), growth
+    pages, blocks, *references = usage_after(10_000) - before
+    # The allocator may hand memory back at any time, but a count that falls is a fault.
+    assert pages < 100, pages
+    assert blocks < 100, blocks
+    assert not any(references), references
 
 
 if __name__ == "__main__":
