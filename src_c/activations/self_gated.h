@@ -6,9 +6,14 @@
 #include "../math/logistic.h"
 #include "../math/normal.h"
 
+/* Rounding to a half type happens to take no value below its minimum. All are checked. */
+INLINE vec above_lowest(vec y, double lowest) {
+    return ACCURACY == 16 ? y : at_least(y, splat(lowest));
+}
+
 /* Where gate(x) + gate(-x) = 1, the value is max(x, 0) plus the value at -|x|, here lifted. */
 INLINE vec from_negative_side(vec x, vec below, real lowest) {
-    below = unlift_negative(at_least(below, splat(lowest * LIFTED_ONE)));
+    below = unlift_negative(above_lowest(below, lowest * LIFTED_ONE));
     return at_least(add(x, below), below);
 }
 
@@ -44,7 +49,7 @@ INLINE vec gelu_tanh_rate(vec x, int weight) {
 }
 INLINE vec gelu_tanh_value(vec x) {
     vec tail = minus_magnitude_up_to(x, splat(GELU_TANH_REACH));
-    vec below = quotient(tail, one_plus_finite_exp(gelu_tanh_exp(-LIFT, tail)));
+    vec below = quotient(tail, one_plus_exp(gelu_tanh_exp(-LIFT, tail)));
     return from_negative_side(x, below, GELU_TANH_LOWEST);
 }
 INLINE vec gelu_tanh_derivative(vec x) {
@@ -96,7 +101,7 @@ INLINE vec silu_value(vec x) {
     vec tail = minus_magnitude_up_to(x, splat(exp_overflow(GATED_DROP)));
     vec below = quotient(tail, one_plus_exp(exp_split_signed(GATED_DROP, -1, tail)));
     vec y = add_small(at_least(x, splat(0)), below, ldexp(1, GATED_DROP));
-    return at_least(y, splat(SWISH_LOWEST));
+    return above_lowest(y, SWISH_LOWEST);
 }
 INLINE vec silu_derivative(vec x) {
     const double unit = ldexp(0.25, GATED_DROP);
@@ -140,7 +145,7 @@ typedef struct {
 INLINE swish_parts swish_split(vec x, vec beta) {
     vec reach = splat(BY_PRECISION(400, 2900)), u = keep_nan(x, weighted(beta, x));
     vec bounded = clamp_magnitude(u, reach);
-    exp_parts decay = exp_split(0, minus_magnitude(bounded));
+    exp_parts decay = exp_split_far(minus_magnitude(bounded));
     return (swish_parts){zero_where(greater(magnitude(u), reach), x), bounded,
                          exp_beside_one(decay), decay};
 }
@@ -189,12 +194,12 @@ INLINE vec hard_swish_second_derivative(vec x) {
 INLINE vec mish_value(vec x) {
     const double unit = ldexp(1, GATED_DROP);
     vec reach = splat(LOGISTIC_REACH), bounded = clamp(x, splat(-exp_overflow(GATED_DROP)), reach);
-    exp_parts e = exp_split_signed(GATED_DROP, -1, bounded);
-    vec s = mul_add(exp_power(e), e.growth, splat(unit / 2));
+    exp_factors e = exp_rough_factors(exp_split_signed(GATED_DROP, -1, bounded));
+    vec s = mul_add(e.power, e.growth, splat(unit / 2));
     if (STALLS_ON_UNDERFLOW) s = at_most(s, splat(1 / unit));
     vec rest = mul_add(reciprocal(s), splat(unit * unit / 4), splat(unit / 2));
-    vec y = mul(quotient(bounded, mul_add(exp_power(e), e.growth, rest)), splat(unit));
-    return choose(less(x, reach), at_least(y, splat(MISH_LOWEST)), x);
+    vec y = mul(quotient(bounded, mul_add(e.power, e.growth, rest)), splat(unit));
+    return choose(less(x, reach), above_lowest(y, MISH_LOWEST), x);
 }
 
 /* With e = e^x and d = e (e + 2) + 2, the slope is
@@ -236,13 +241,14 @@ INLINE vec mish_second_derivative(vec x) {
 #define SELF_GATED_KERNELS(X)                                                                      \
     TUNED_ACTIVATION(X, gelu, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                                     \
     GATED(X, geglu, gelu, SMOOTH)                                                                  \
-    TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)                   \
+    TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH,                                               \
+                     HAS_HALF_LOOP | BY_PRECISION(LONG_CHAIN, MEDIUM_CHAIN))                       \
     GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
     ACTIVATION(X, hytana, NO_SLOTS, SMOOTH)                                                        \
     ACTIVATION_WITH_UNIT(X, swish, SWISH_PARAMS, silu, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)       \
     PARAM_GRAD(X, swish, SWISH_PARAMS, beta, swish_beta, SMOOTH)                                   \
     GATED(X, swiglu, silu, SMOOTH)                                                                 \
     ACTIVATION(X, hard_swish, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                        \
-    TUNED_ACTIVATION(X, mish, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | LONG_CHAIN)
+    TUNED_ACTIVATION(X, mish, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)
 
 #endif

@@ -41,7 +41,7 @@ INLINE vec softplus_beta_mixed(vec x, vec beta) {
  * are -h / beta^2 and (2h + u^2 s'(u)) / beta^3. */
 INLINE vec softplus_in_beta(vec x, vec beta, int order) {
     vec size = at_most(magnitude(mul(beta, x)), splat(EXP_CEILING));
-    exp_parts decay = exp_split_signed(0, -1, size);
+    exp_parts decay = exp_split_far(negate(size));
     vec share = divide(size, add(exp_beside_one(decay), splat(1)));
     vec h = mul_add(share, exp_mantissa(decay), softplus_excess(decay));
     vec sum = order == 1 ? negate(h) : mul_add(square(share), exp_mantissa(decay), add(h, h));

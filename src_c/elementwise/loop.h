@@ -90,7 +90,7 @@ INLINE size_t loop_width(int traits, param_kind kind, int param_count) {
     /* A parameter would take the registers. */
     if (param_count && kind != UNIT_PARAMS) return UNROLL;
     return traits & LONG_CHAIN     ? LONG_UNROLL
-           : traits & MEDIUM_CHAIN ? (UNROLL + LONG_UNROLL) / 2
+           : traits & MEDIUM_CHAIN ? smaller(LONG_UNROLL, UNROLL + 2)
                                    : UNROLL;
 }
 

@@ -5,6 +5,8 @@
 #define NEAR_GAUSSIAN_RATE ((exp_rate){-0x1.ffd7e4p-2f, -0x1.713786p-1f, -0x1.63p+0f, 0x0p+0f})
 #define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36cp+3f, -0x1.9d56d8p-9f})
 #define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18cp-1f, -0x1.2ebf32p-15f})
+#define LN2_PARTS 1687
+#define LN2_PART (0x1.aed596p-12f)
 #define EXP_VANISHES (-0x1.9fe368p+6f)
 #define GELU_TANH_OFFSET_HIGH (0x1.65d2p+4f)
 #define GELU_TANH_OFFSET_LOW (0x1.7b767cp-14f)
@@ -46,6 +48,26 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {
     0x1.7a1148p+0f, 0x1.82589ap+0f, 0x1.8ace54p+0f, 0x1.93737cp+0f, 0x1.9c4918p+0f, 0x1.a5503cp+0f,
     0x1.ae89fap+0f, 0x1.b7f77p+0f,  0x1.c199bep+0f, 0x1.cb720ep+0f, 0x1.d5818ep+0f, 0x1.dfc974p+0f,
     0x1.ea4afap+0f, 0x1.f50766p+0f};
+ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {
+    (real_bits)0,       (real_bits)-78457,  (real_bits)-152893, (real_bits)-223217,
+    (real_bits)-289342, (real_bits)-351174, (real_bits)-408621, (real_bits)-461584,
+    (real_bits)-509968, (real_bits)-553670, (real_bits)-592590, (real_bits)-626621,
+    (real_bits)-655657, (real_bits)-679589, (real_bits)-698305, (real_bits)-711690,
+    (real_bits)-719629, (real_bits)-722001, (real_bits)-718684, (real_bits)-709555,
+    (real_bits)-694486, (real_bits)-673346, (real_bits)-646004, (real_bits)-612322,
+    (real_bits)-572163, (real_bits)-525384, (real_bits)-471841, (real_bits)-411385,
+    (real_bits)-343865, (real_bits)-269126, (real_bits)-187011, (real_bits)-97357};
+ALIGNED UNUSED static const real ROUGH_SERIES[] = {0x1p+0f};
+#define ROUGH_START (0x1p+0f)
+ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {
+    (real_bits)0,       (real_bits)-78457,  (real_bits)-152893, (real_bits)-223217,
+    (real_bits)-289342, (real_bits)-351174, (real_bits)-408621, (real_bits)-461584,
+    (real_bits)-509968, (real_bits)-553670, (real_bits)-592590, (real_bits)-626621,
+    (real_bits)-655657, (real_bits)-679589, (real_bits)-698305, (real_bits)-711690,
+    (real_bits)-719629, (real_bits)-722001, (real_bits)-718684, (real_bits)-709555,
+    (real_bits)-694486, (real_bits)-673346, (real_bits)-646004, (real_bits)-612322,
+    (real_bits)-572163, (real_bits)-525384, (real_bits)-471841, (real_bits)-411385,
+    (real_bits)-343865, (real_bits)-269126, (real_bits)-187011, (real_bits)-97357};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.fff8acp-2f, -0x1.ffbc1cp-2f, -0x1.ff08d8p-2f, -0x1.fdef0cp-2f, -0x1.fc7ed8p-2f,
     -0x1.fac4cp-2f,  -0x1.f8cb68p-2f, -0x1.f69c02p-2f, -0x1.f43e7ap-2f, -0x1.f1b9b6p-2f,
@@ -123,6 +145,11 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0f,        0x1.172b84p+0f,
 ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {
     (real_bits)0,       (real_bits)-289342, (real_bits)-509968, (real_bits)-655657,
     (real_bits)-719629, (real_bits)-694486, (real_bits)-572163, (real_bits)-343865};
+ALIGNED UNUSED static const real ROUGH_SERIES[] = {0x1p+0f, 0x1.ff8874p-2f};
+#define ROUGH_START (0x1p+0f)
+ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {
+    (real_bits)0,       (real_bits)-289342, (real_bits)-509968, (real_bits)-655657,
+    (real_bits)-719629, (real_bits)-694486, (real_bits)-572163, (real_bits)-343865};
 ALIGNED UNUSED static const real LOG1P_SERIES[] = {-0x1.fd7d6cp-2f, 0x1.3b5a0cp-2f, -0x1.4638c4p-3f,
                                                    0x1.58926p-5f};
 #endif
@@ -139,6 +166,8 @@ ALIGNED UNUSED static const real LOG1P_SERIES[] = {-0x1.fd7d6cp-2f, 0x1.3b5a0cp-
 #define NEAR_GAUSSIAN_RATE ((exp_rate){-0x1.ffd7e4p-2f, -0x1.713786p-1f, -0x1.63p+0f, 0x0p+0f})
 #define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36cp+3f, -0x1.9d56d8p-9f})
 #define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18cp-1f, -0x1.2ebf32p-15f})
+#define LN2_PARTS 1687
+#define LN2_PART (0x1.aed596p-12f)
 #define EXP_VANISHES (-0x1.9fe368p+6f)
 #define GELU_TANH_OFFSET_HIGH (0x1.65d2p+4f)
 #define GELU_TANH_OFFSET_LOW (0x1.7b767cp-14f)
@@ -183,6 +212,26 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {
     0x1.7a1148p+0f, 0x1.82589ap+0f, 0x1.8ace54p+0f, 0x1.93737cp+0f, 0x1.9c4918p+0f, 0x1.a5503cp+0f,
     0x1.ae89fap+0f, 0x1.b7f77p+0f,  0x1.c199bep+0f, 0x1.cb720ep+0f, 0x1.d5818ep+0f, 0x1.dfc974p+0f,
     0x1.ea4afap+0f, 0x1.f50766p+0f};
+ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {
+    (real_bits)0,       (real_bits)-78457,  (real_bits)-152893, (real_bits)-223217,
+    (real_bits)-289342, (real_bits)-351174, (real_bits)-408621, (real_bits)-461584,
+    (real_bits)-509968, (real_bits)-553670, (real_bits)-592590, (real_bits)-626621,
+    (real_bits)-655657, (real_bits)-679589, (real_bits)-698305, (real_bits)-711690,
+    (real_bits)-719629, (real_bits)-722001, (real_bits)-718684, (real_bits)-709555,
+    (real_bits)-694486, (real_bits)-673346, (real_bits)-646004, (real_bits)-612322,
+    (real_bits)-572163, (real_bits)-525384, (real_bits)-471841, (real_bits)-411385,
+    (real_bits)-343865, (real_bits)-269126, (real_bits)-187011, (real_bits)-97357};
+ALIGNED UNUSED static const real ROUGH_SERIES[] = {0x1.0000f6p+0f, 0x1.00001ap-1f};
+#define ROUGH_START (0x1.fa542p+0f)
+ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {
+    (real_bits)-8294647, (real_bits)-8371047, (real_bits)-8443380, (real_bits)-8511556,
+    (real_bits)-8575485, (real_bits)-8635074, (real_bits)-8690227, (real_bits)-8740848,
+    (real_bits)-8786837, (real_bits)-8828093, (real_bits)-8864512, (real_bits)-8895988,
+    (real_bits)-8922413, (real_bits)-8943677, (real_bits)-8959666, (real_bits)-8970265,
+    (real_bits)-8975356, (real_bits)-8974818, (real_bits)-8968529, (real_bits)-8956361,
+    (real_bits)-8938187, (real_bits)-8913874, (real_bits)-8883289, (real_bits)-8846294,
+    (real_bits)-8802749, (real_bits)-8752510, (real_bits)-8695430, (real_bits)-8631361,
+    (real_bits)-8560148, (real_bits)-8481636, (real_bits)-8395665, (real_bits)-8302070};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.fffff6p-2f, -0x1.fffe76p-2f, -0x1.fff42ap-2f, -0x1.ffda9ap-2f, -0x1.ffad52p-2f,
     -0x1.ff696p-2f,  -0x1.ff0ceep-2f, -0x1.fe970cp-2f, -0x1.fe076ap-2f, -0x1.fd5e3p-2f,
@@ -205,44 +254,40 @@ ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.ccba86p-5f, -0x1.b91fe6p-5f, -0x1.a6a5fcp-5f, -0x1.9538p-5f,   -0x1.84c2bcp-5f,
     -0x1.790532p-5f};
 ALIGNED UNUSED static const real TANH_PIECES[] = {
-    0x1.cf6f98p-1f,   0x1.e1fbfap-1f,   0x1.ed9506p-1f,   0x1.f4bfd6p-1f,   0x1.f92582p-1f,
-    0x1.fbd50ap-1f,   0x1.fd77d2p-1f,   0x1.fe767ap-1f,   0x1.ff45f6p-1f,   0x1.ffbb88p-1f,
-    0x1.ffe6cep-1f,   0x1.fff6bcp-1f,   0x1.fffc98p-1f,   0x1.fffebep-1f,   0x1.ffff8ap-1f,
-    0x1.ffffd4p-1f,   0x1.fffff6p-1f,   0x1p+0f,          0x0p+0f,          0x1.7ee102p-4f,
-    0x1.3d6bc8p-3f,   0x1.b8fd04p-3f,   0x1.18a39ap-2f,   0x1.52c2c6p-2f,   0x1.a5729ep-2f,
-    0x1.05087p-1f,    0x1.3157ep-1f,    0x1.5789p-1f,     0x1.77d838p-1f,   0x1.92bfb4p-1f,
-    0x1.a8dbccp-1f,   0x1.bad50ap-1f,   0x1.72166ep-3f,   0x1.d22c56p-4f,   0x1.21626p-4f,
-    0x1.640fe8p-5f,   0x1.b3aef8p-6f,   0x1.09a70ap-6f,   0x1.43498ap-7f,   0x1.88ee6cp-8f,
-    0x1.73bf78p-9f,   0x1.11c304p-10f,  0x1.92fa62p-12f,  0x1.2887d6p-13f,  0x1.b45e9ap-15f,
-    0x1.41116ap-16f,  0x1.d875ccp-18f,  0x1.5b9e16p-19f,  0x1.3578bcp-21f,  0x0p+0f,
-    0x1p+0f,          0x1.fb86b6p-1f,   0x1.f3b35ep-1f,   0x1.e842cap-1f,   0x1.d98b36p-1f,
-    0x1.c7f724p-1f,   0x1.a945bap-1f,   0x1.7aeaeep-1f,   0x1.49e6cap-1f,   0x1.197fd8p-1f,
-    0x1.d834e4p-2f,   0x1.86616ep-2f,   0x1.3ee738p-2f,   0x1.01fbacp-2f,   -0x1.4efe28p-3f,
-    -0x1.b6dc9ap-4f,  -0x1.16fabap-4f,  -0x1.5c3134p-5f,  -0x1.adce7ap-6f,  -0x1.0787fcp-6f,
-    -0x1.41ec4ap-7f,  -0x1.881258p-8f,  -0x1.730bd2p-9f,  -0x1.11bc4ap-10f, -0x1.919572p-12f,
-    -0x1.2b682cp-13f, -0x1.c2b1bcp-15f, -0x1.25015ap-16f, -0x1.e9bba4p-18f, -0x1.a27ba2p-20f,
-    -0x1.d0c0bcp-22f, 0x0p+0f,          0x1.97cf1cp-18f,  -0x1.7b83fap-4f,  -0x1.35d08cp-3f,
-    -0x1.a48922p-3f,  -0x1.039104p-2f,  -0x1.2db96ap-2f,  -0x1.5e0b6ap-2f,  -0x1.826474p-2f,
-    -0x1.897dep-2f,   -0x1.79c868p-2f,  -0x1.5a9b12p-2f,  -0x1.331924p-2f,  -0x1.08a24cp-2f,
-    -0x1.be3e96p-3f,  0x1.677a8ap-4f,   0x1.020556p-4f,   0x1.59b8dap-5f,   0x1.bd130ep-6f,
-    0x1.17c96p-6f,    0x1.5acf72p-7f,   0x1.aa3c4ap-8f,   0x1.049488p-8f,   0x1.f542a6p-10f,
-    0x1.7232a2p-11f,  0x1.10c0dap-12f,  0x1.9190f6p-14f,  0x1.2782c8p-15f,  0x1.b2e132p-17f,
-    0x1.3ff98ep-18f,  0x1.d6da56p-20f,  0x1.b841bp-22f,   0x0p+0f,          -0x1.55ee5cp-2f,
-    -0x1.4951d4p-2f,  -0x1.34fcd6p-2f,  -0x1.182598p-2f,  -0x1.e8f426p-3f,  -0x1.985726p-3f,
-    -0x1.16edep-3f,   -0x1.bed2f4p-5f,  0x1.cd443p-7f,    0x1.05e854p-4f,   0x1.832378p-4f,
-    0x1.bcebc6p-4f,   0x1.c4a5eap-4f,   0x1.abb02cp-4f,   -0x1.936696p-6f,  -0x1.7d6b6cp-6f,
-    -0x1.2474eap-6f,  -0x1.9e11bp-7f,   -0x1.0d10fcp-7f,  -0x1.46df94p-8f,  -0x1.71a19ap-9f,
-    -0x1.c13a52p-10f, -0x1.faf63ap-11f, -0x1.6b3404p-12f, -0x1.3214b8p-13f, -0x1.f9b88cp-16f,
-    0x1.1ed51ep-18f,  -0x1.d3cfd6p-16f, 0x1.e9d28ep-21f,  -0x1.d83638p-17f, -0x1.647faep-21f,
-    0x0p+0f,          0x1.06a592p-6f,   0x1.d5a0eap-5f,   0x1.ac4752p-4f,   0x1.ff2678p-4f,
-    0x1.3cf93p-3f,    0x1.8ea0aep-3f,   0x1.55e11p-3f,    0x1.44618ap-3f,   0x1.ebb31p-4f,
-    0x1.5f5d8ap-4f,   0x1.36133p-5f,    0x1.268ba6p-6f,   -0x1.0ab6a6p-8f,  -0x1.3f21ap-6f};
-#define TANH_LAYOUT 5, 1, 0.625
-ALIGNED UNUSED static const real TANH_CENTRES[] = {
-    0x1.8p+0f,  0x1.cp+0f,  0x1p+1f,    0x1.2p+1f,  0x1.4p+1f,  0x1.6p+1f,  0x1.8p+1f,  0x1.ap+1f,
-    0x1.dp+1f,  0x1.08p+2f, 0x1.28p+2f, 0x1.48p+2f, 0x1.68p+2f, 0x1.88p+2f, 0x1.a8p+2f, 0x1.c8p+2f,
-    0x1.f8p+2f, 0x1.1cp+3f, 0x0p+0f,    0x1.8p-4f,  0x1.4p-3f,  0x1.cp-3f,  0x1.2p-2f,  0x1.6p-2f,
-    0x1.cp-2f,  0x1.2p-1f,  0x1.6p-1f,  0x1.ap-1f,  0x1.ep-1f,  0x1.1p+0f,  0x1.3p+0f,  0x1.5p+0f};
+    -0x1.f07eap-4f,   -0x1.3f3b94p-3f,  -0x1.2f3924p-3f,  -0x1.7f1846p-4f,  -0x1.9beaf8p-10f,
+    0x1.cf9a4ep-4f,   0x1.e4c7acp-3f,   0x1.6edefcp-2f,   0x1.0a1aa6p-1f,   0x1.629988p-1f,
+    0x1.9fc848p-1f,   0x1.c74626p-1f,   0x1.df884ap-1f,   0x1.eddfbap-1f,   0x1.f61828p-1f,
+    0x1.faafbp-1f,    0x1.fde9cep-1f,   0x1.ff730ep-1f,   0x1p+0f,          0x0p+0f,
+    0x1.c16a4ep-22f,  0x1.7e1c1cp-18f,  0x1.d7acbap-16f,  0x1.620776p-14f,  0x1.ee3dd8p-13f,
+    0x1.790db6p-12f,  -0x1.531cbcp-11f, -0x1.3aa8ap-8f,   -0x1.d766c8p-7f,  -0x1.f91054p-6f,
+    -0x1.b8def8p-5f,  -0x1.4c5df8p-4f,  0x1.7f5dbap+0f,   0x1.995d7ep+0f,   0x1.94b826p+0f,
+    0x1.766cfp+0f,    0x1.48a856p+0f,   0x1.150a32p+0f,   0x1.c4c552p-1f,   0x1.692f18p-1f,
+    0x1.f49dd6p-2f,   0x1.22637cp-2f,   0x1.43dcaap-3f,   0x1.5ea0e2p-4f,   0x1.72bd5ep-5f,
+    0x1.806a3cp-6f,   0x1.88097p-7f,    0x1.8a1feap-8f,   0x1.1ae292p-9f,   0x1.0b82bp-11f,
+    0x0p+0f,          0x1p+0f,          0x1.fffc74p-1f,   0x1.ffe43ep-1f,   0x1.ff9e68p-1f,
+    0x1.ff19fcp-1f,   0x1.fe06e4p-1f,   0x1.fd508cp-1f,   0x1.00a9dep+0f,   0x1.078f86p+0f,
+    0x1.1518b6p+0f,   0x1.294546p+0f,   0x1.423358p+0f,   0x1.5cbd9cp+0f,   -0x1.9066dap-1f,
+    -0x1.c99994p-1f,  -0x1.c18b52p-1f,  -0x1.9033fcp-1f,  -0x1.4d6d68p-1f,  -0x1.095f54p-1f,
+    -0x1.98fba2p-2f,  -0x1.33dedap-2f,  -0x1.888bdcp-3f,  -0x1.9a33eap-4f,  -0x1.9f9158p-5f,
+    -0x1.9bd58cp-6f,  -0x1.914c7p-7f,   -0x1.81ba24p-8f,  -0x1.6e8af4p-9f,  -0x1.58eab8p-10f,
+    -0x1.c3c4a8p-12f, -0x1.7e5ad8p-14f, 0x0p+0f,          0x1.1eae5p-18f,   0x1.699d8cp-11f,
+    0x1.9c32f6p-9f,   0x1.03884ep-7f,   0x1.e3109ap-7f,   0x1.a51c76p-6f,   0x1.026c1p-5f,
+    0x1.1a8272p-7f,   -0x1.d2f6ecp-5f,  -0x1.550694p-3f,  -0x1.3bb27ep-2f,  -0x1.da350ep-2f,
+    -0x1.38a98cp-1f,  0x1.74e44cp-3f,   0x1.e4dde4p-3f,   0x1.d882aap-3f,   0x1.91060ep-3f,
+    0x1.3a5ed4p-3f,   0x1.d525ecp-4f,   0x1.5302ep-4f,    0x1.df80b6p-5f,   0x1.17b1d2p-5f,
+    0x1.060224p-6f,   0x1.e099d2p-8f,   0x1.b2e4eep-9f,   0x1.85cc8p-10f,   0x1.5ad262p-11f,
+    0x1.32bde8p-12f,  0x1.0ded88p-13f,  0x1.422246p-15f,  0x1.e78c12p-18f,  0x0p+0f,
+    -0x1.55ce56p-2f,  -0x1.5e366ap-2f,  -0x1.6d41b8p-2f,  -0x1.80d9c6p-2f,  -0x1.95e1e4p-2f,
+    -0x1.b008bap-2f,  -0x1.bb2e4cp-2f,  -0x1.9c9b46p-2f,  -0x1.53bd6cp-2f,  -0x1.d8c452p-3f,
+    -0x1.e0bc4ap-4f,  -0x1.03def6p-7f,  0x1.5e28bp-4f,    -0x1.e474fap-7f,  -0x1.96ce7p-6f,
+    -0x1.88acp-6f,    -0x1.3aefbap-6f,  -0x1.cd196cp-7f,  -0x1.40af58p-7f,  -0x1.b0a706p-8f,
+    -0x1.1e70bcp-8f,  -0x1.30683ap-9f,  -0x1.fd5474p-11f, -0x1.a5c35ep-12f, -0x1.5bcb6ep-13f,
+    -0x1.1e4e9ep-14f, -0x1.d70c8p-16f,  -0x1.8362c2p-17f, -0x1.3e8b74p-18f, -0x1.59f21ep-20f,
+    -0x1.d3c54p-23f,  0x0p+0f,          0x1.d32bfp-7f,    0x1.b97e86p-5f,   0x1.65961ep-4f,
+    0x1.dc0c46p-4f,   0x1.1dacp-3f,     0x1.4b8ea2p-3f,   0x1.5b1ae2p-3f,   0x1.3d2e74p-3f,
+    0x1.01d2dcp-3f,   0x1.749584p-4f,   0x1.d1e81p-5f,    0x1.c81db6p-6f,   0x1.724d1p-8f};
+#define TANH_LAYOUT 5, 1.125, 0.6875
+#define TANH_CENTRES NULL
 ALIGNED UNUSED static const real GELU_PIECES[] = {
     -0x1.ba4416p-6f,  -0x1.6620b8p-5f,  -0x1.01a17ap-4f,  -0x1.559ef4p-4f,  -0x1.ab34e4p-4f,
     -0x1.ff8cb2p-4f,  -0x1.285c44p-3f,  -0x1.4ec37cp-3f,  -0x1.82adc8p-3f,  -0x1.c03b1ep-3f,
@@ -322,6 +367,11 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0f,        0x1.172b84p+0f,
 ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {
     (real_bits)0,       (real_bits)-289342, (real_bits)-509968, (real_bits)-655657,
     (real_bits)-719629, (real_bits)-694486, (real_bits)-572163, (real_bits)-343865};
+ALIGNED UNUSED static const real ROUGH_SERIES[] = {0x1.000002p+0f, 0x1.00088ep-1f, 0x1.553132p-3f};
+#define ROUGH_START (0x1.ea0f2ap+0f)
+ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {
+    (real_bits)-8013036, (real_bits)-8268386, (real_bits)-8451943, (real_bits)-8557209,
+    (real_bits)-8577098, (real_bits)-8503883, (real_bits)-8329137, (real_bits)-8043671};
 ALIGNED UNUSED static const real LOG1P_SERIES[] = {
     -0x1.ffffccp-2f, 0x1.554d22p-2f,  -0x1.ff160ap-3f, 0x1.9305f6p-3f, -0x1.39818cp-3f,
     0x1.b23326p-4f,  -0x1.d1f56ap-5f, 0x1.443a38p-6f,  -0x1.a6f30ap-9f};
@@ -338,15 +388,15 @@ ALIGNED UNUSED static const real LOG1P_SERIES[] = {
 #define NATURAL_RATE                                                                               \
     ((exp_rate){0x1p+0, 0x1.71547652b82fep+0, 0x1.62e42fefa4p-1, -0x1.8432a1b0e2634p-43})
 #define GAUSSIAN_RATE                                                                              \
-    ((exp_rate){-0x1p-1, -0x1.71547652b82fep-1, -0x1.62e42fefap+0, -0x1.cf79abc9e3b3ap-39})
+    ((exp_rate){-0x1p-1, -0x1.71547652b82fep-1, -0x1.62ep+0, -0x1.0bfbe8e7bcd5ep-14})
 #define NEAR_GAUSSIAN_RATE                                                                         \
     ((exp_rate){-0x1.ffd7e31010c2ap-2, -0x1.713786d9c7c09p-1, -0x1.63p+0, 0x0p+0})
 #define GELU_TANH_RATE                                                                             \
-    ((exp_rate){-0x1.2444f2a4d8b4bp-4, -0x1.a5a7cf7572a98p-4, -0x1.36d9d56d7p+3,                   \
-                -0x1.d4921390cf501p-35})
+    ((exp_rate){-0x1.2444f2a4d8b4bp-4, -0x1.a5a7cf7572a98p-4, -0x1.36ep+3, 0x1.8aa4a22b6dec7p-11})
 #define HYTANA_RATE                                                                                \
-    ((exp_rate){-0x1.4395810624dd3p+0, -0x1.d2d54197a9531p+0, -0x1.18c4bafccp-1,                   \
-                -0x1.c78a0dad06a0fp-39})
+    ((exp_rate){-0x1.4395810624dd3p+0, -0x1.d2d54197a9531p+0, -0x1.18cp-1, -0x1.2ebf31c78a0dbp-15})
+#define LN2_PARTS 7419
+#define LN2_PART (0x1.87de40bb506ddp-14)
 #define EXP_VANISHES (-0x1.74910d52d3051p+9)
 #define GELU_TANH_OFFSET_HIGH (0x1.65d25edd9ed8p+4)
 #define GELU_TANH_OFFSET_LOW (0x1.fd4f2671c239cp-48)
@@ -434,6 +484,22 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0,
                                                  0x1.c199bdd85529cp+0,
                                                  0x1.d5818dcfba487p+0,
                                                  0x1.ea4afa2a490dap+0};
+ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {(real_bits)0,
+                                                             (real_bits)-82083586668273,
+                                                             (real_bits)-155339362315909,
+                                                             (real_bits)-219376486358472,
+                                                             (real_bits)-273786814220523,
+                                                             (real_bits)-318144131222494,
+                                                             (real_bits)-352003352548825,
+                                                             (real_bits)-374899687795671,
+                                                             (real_bits)-386347768529971,
+                                                             (real_bits)-385840737222265,
+                                                             (real_bits)-372849295843109,
+                                                             (real_bits)-346820712337264,
+                                                             (real_bits)-307177783110739,
+                                                             (real_bits)-253317749583204,
+                                                             (real_bits)-184611166772089,
+                                                             (real_bits)-100400721784614};
 ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {0x0p+0,
                                                        0x1.79aa65d837b6dp-54,
                                                        -0x1.01b15eaa59348p-55,
@@ -450,6 +516,29 @@ ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {0x0p+0,
                                                        0x1.36eae30af0cb3p-56,
                                                        0x1.4a385a63d07a7p-56,
                                                        -0x1.ff7128fd391fp-55};
+ALIGNED UNUSED static const real ROUGH_SERIES[] = {0x1p+0,
+                                                   0x1.fffffffffff7dp-2,
+                                                   0x1.555555548ad48p-3,
+                                                   0x1.5555555bbcfe1p-5,
+                                                   0x1.11123d896d4eap-7,
+                                                   0x1.6c12e2a236072p-10};
+#define ROUGH_START (0x1p+0)
+ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {(real_bits)0,
+                                                               (real_bits)-82083586668273,
+                                                               (real_bits)-155339362315909,
+                                                               (real_bits)-219376486358472,
+                                                               (real_bits)-273786814220523,
+                                                               (real_bits)-318144131222494,
+                                                               (real_bits)-352003352548825,
+                                                               (real_bits)-374899687795671,
+                                                               (real_bits)-386347768529971,
+                                                               (real_bits)-385840737222265,
+                                                               (real_bits)-372849295843109,
+                                                               (real_bits)-346820712337264,
+                                                               (real_bits)-307177783110739,
+                                                               (real_bits)-253317749583204,
+                                                               (real_bits)-184611166772089,
+                                                               (real_bits)-100400721784614};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.ffffffffffffep-2, -0x1.ffffffffb8e49p-2, -0x1.ffffffc16d785p-2, -0x1.fffffba419123p-2,
     -0x1.ffffe21c909f6p-2, -0x1.ffff84878fad5p-2, -0x1.fffe8ae730456p-2, -0x1.fffc6f13ade77p-2,
@@ -500,14 +589,6 @@ ALIGNED UNUSED static const real EXP_POWERS[] = {0x1p+0,
                                                  0x1.8ace5422aa0dbp+0,
                                                  0x1.ae89f995ad3adp+0,
                                                  0x1.d5818dcfba487p+0};
-ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {0x0p+0,
-                                                       -0x1.01b15eaa59348p-55,
-                                                       0x1.34d754db0abb6p-55,
-                                                       0x1.690cebb7aafbp-56,
-                                                       -0x1.3b3efbf5e2228p-54,
-                                                       0x1.db72fc1f0eab4p-55,
-                                                       0x1.c1a7792cb3387p-55,
-                                                       0x1.4a385a63d07a7p-56};
 ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {(real_bits)0,
                                                              (real_bits)-155339362315909,
                                                              (real_bits)-273786814220523,
@@ -516,6 +597,30 @@ ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {(real_bits)0,
                                                              (real_bits)-372849295843109,
                                                              (real_bits)-307177783110739,
                                                              (real_bits)-184611166772089};
+ALIGNED UNUSED static const real EXP_POWER_ERRORS[] = {0x0p+0,
+                                                       -0x1.01b15eaa59348p-55,
+                                                       0x1.34d754db0abb6p-55,
+                                                       0x1.690cebb7aafbp-56,
+                                                       -0x1.3b3efbf5e2228p-54,
+                                                       0x1.db72fc1f0eab4p-55,
+                                                       0x1.c1a7792cb3387p-55,
+                                                       0x1.4a385a63d07a7p-56};
+ALIGNED UNUSED static const real ROUGH_SERIES[] = {0x1p+0,
+                                                   0x1.0000000000116p-1,
+                                                   0x1.55555555552b8p-3,
+                                                   0x1.55555547c8f8bp-5,
+                                                   0x1.1111111d6d7e8p-7,
+                                                   0x1.6c1cca297a06ep-10,
+                                                   0x1.a0190179f37e4p-13};
+#define ROUGH_START (0x1p+0)
+ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {(real_bits)0,
+                                                               (real_bits)-155339362315909,
+                                                               (real_bits)-273786814220523,
+                                                               (real_bits)-352003352548825,
+                                                               (real_bits)-386347768529971,
+                                                               (real_bits)-372849295843109,
+                                                               (real_bits)-307177783110739,
+                                                               (real_bits)-184611166772089};
 ALIGNED UNUSED static const real LOG1P_SERIES[] = {
     -0x1.fffffffffffebp-2, 0x1.5555555554579p-2, -0x1.ffffffff77371p-3,  0x1.99999986976dep-3,
     -0x1.555553ba6d193p-3, 0x1.249231fad42edp-3, -0x1.fffe25c67e104p-4,  0x1.c70e6a45ca1c2p-4,

@@ -1,4 +1,4 @@
-/* e^x = 2^n e^r, with n a multiple of 1/TABLE_SIZE. About 1 ULP.
+/* e^x = 2^n e^r, with n a multiple of 1/TABLE_SIZE. About 1 ULP, or 2 in the rough forms.
  *
  * An operation that underflows stalls Intel cores for some 150 cycles, so a result of 0 never
  * comes from one. There are two ways round it. Formulas whose other factors are moderate work on
@@ -11,12 +11,13 @@
 
 #define LN2 0.69314718055994531
 
-/* e^x = 2^n (1 + excess). The compiler drops the fields that a formula leaves unused. */
+/* e^x = 2^n e^(rate * r). The compiler drops the fields that a formula leaves unused. */
 typedef struct {
     int lift;    /* exp_normal gives 2^lift times too much */
     vec shifted; /* n + exp_shift(lift), which has n in its low bits */
-    vec n, excess;
-    vec growth; /* 1 + excess */
+    vec n, r;
+    double rate;
+    vec excess; /* e^(rate * r) - 1 */
 } exp_parts;
 
 /* For e^(rate * x): x grows by step_high + step_low with each doubling. */
@@ -26,36 +27,64 @@ typedef struct {
 
 #define BIASED_SHIFT (ROUNDING_SHIFT + EXPONENT_BIAS)
 
-INLINE vec exp_shift(int lift) {
-    return splat(ROUNDING_SHIFT / TABLE_SIZE + (HAS_SCALING ? 0 : EXPONENT_BIAS + lift));
+/* What `shifted` holds beside n. Where a table can add the rest, it is a number of few bits. */
+INLINE int exp_bias(int lift) {
+    return TABLE_SIZE > 1 ? 2 * (EXPONENT_BIAS + 1) : EXPONENT_BIAS + lift;
 }
+INLINE double exp_offset(int lift) { return ROUNDING_SHIFT / TABLE_SIZE + exp_bias(lift); }
+INLINE vec exp_shift(int lift) { return splat(exp_offset(lift)); }
+
+/* n * factor, for a factor of few bits. With a table it takes one step. */
+INLINE vec exp_multiple(int lift, vec shifted, double factor) {
+    return TABLE_SIZE > 1 ? mul_add(shifted, splat(factor), splat(-factor * exp_offset(lift)))
+                          : mul(sub(shifted, exp_shift(lift)), splat(factor));
+}
+
+/* factor (e^(rate * r) - 1) / r. Beside a table, the rate can go into the coefficients. */
+INLINE vec exp_slope(const real *series, int count, double factor, vec r, double rate) {
+    real scaled[MAX_TERMS];
+    UNROLLED for (int k = 0; k < count; k++) {
+        factor *= rate;
+        scaled[k] = (real)(series[k] * factor);
+    }
+    return polynomial(scaled, count, r);
+}
+#define EXP_SLOPE(series, ...) exp_slope(series, COUNT_OF(series), __VA_ARGS__)
 
 /* From the remainder r = x - n * step. */
 INLINE exp_parts exp_assemble(int lift, vec shifted, vec n, vec r, double rate) {
 #if TABLE_SIZE > 1
-    /* The excess is so small that the rate can go into the coefficients. */
-    real scaled[COUNT_OF(EXP_SERIES)];
-    double power = 1;
-    UNROLLED for (int k = 0; k < COUNT_OF(scaled); k++) {
-        power *= rate;
-        scaled[k] = (real)(EXP_SERIES[k] * power);
-    }
-    vec slope = POLYNOMIAL(scaled, r);
-    return (exp_parts){lift, shifted, n, mul(r, slope), mul_add(r, slope, splat(1))};
+    vec excess = mul(r, EXP_SLOPE(EXP_SERIES, 1, r, rate));
 #else
-    r = mul(r, splat(rate));
-    vec excess = mul_add(square(r), polynomial(EXP_SERIES + 1, COUNT_OF(EXP_SERIES) - 1, r), r);
-    return (exp_parts){lift, shifted, n, excess, add(excess, splat(1))};
+    vec u = mul(r, splat(rate));
+    vec excess = mul_add(square(u), polynomial(EXP_SERIES + 1, COUNT_OF(EXP_SERIES) - 1, u), u);
 #endif
+    return (exp_parts){lift, shifted, n, r, rate, excess};
+}
+
+/* The rough series may be a term shorter, which adds up to 1 ULP. */
+INLINE exp_parts roughly(exp_parts e) {
+#if TABLE_SIZE > 1
+    e.excess = mul(e.r, EXP_SLOPE(ROUGH_SERIES, 1, e.r, e.rate));
+#endif
+    return e;
 }
 
 /* e^(sign * x), for a sign of 1 or -1 that costs nothing. */
 INLINE exp_parts exp_split_signed(int lift, int sign, vec x) {
     vec shifted = mul_add(x, splat(sign * NATURAL_RATE.inverse_step), exp_shift(lift));
     vec n = sub(shifted, exp_shift(lift));
-    vec r = ACCURACY == 16 ? sub_product(x, n, splat(sign * LN2))
-                           : sub_product(sub_product(x, n, splat(sign * NATURAL_RATE.step_high)), n,
-                                         splat(sign * NATURAL_RATE.step_low));
+    vec r;
+    if (ACCURACY == 16) {
+        r = sub_product(x, n, splat(sign * LN2));
+    } else if (TABLE_SIZE > 1) {
+        /* LN2_PART is ln 2 / LN2_PARTS, and happens to need next to no rounding. In float32 the
+         * multiple is exact up to |x| = 215, where e^-|x| times any number is 0. */
+        r = sub_product(x, exp_multiple(lift, shifted, LN2_PARTS), splat(sign * LN2_PART));
+    } else {
+        r = sub_product(x, n, splat(sign * NATURAL_RATE.step_high));
+        r = sub_product(r, n, splat(sign * NATURAL_RATE.step_low));
+    }
     return exp_assemble(lift, shifted, n, r, sign);
 }
 INLINE exp_parts exp_split(int lift, vec x) { return exp_split_signed(lift, 1, x); }
@@ -69,45 +98,73 @@ INLINE exp_parts exp_split_sum(int lift, exp_rate rate, vec high, vec low) {
     return exp_assemble(lift, shifted, n, r, rate.rate);
 }
 
+/* For a product with a power of a number, which can outweigh e^-215. */
+INLINE exp_parts exp_split_far(vec x) { return exp_split_sum(0, NATURAL_RATE, x, splat(0)); }
+
 /* e^(rate * a * (b + *b_low)) likewise: the product enters the reduction unrounded. The half types
  * can afford to round it. */
 INLINE exp_parts exp_split_product(int lift, exp_rate rate, vec a, vec b, const vec *b_low) {
     vec product = mul(a, b), shifted = mul_add(product, splat(rate.inverse_step), exp_shift(lift));
     vec n = sub(shifted, exp_shift(lift));
-    vec r = sub_product(product, n, splat(rate.step_high + rate.step_low));
-    if (ACCURACY > 16) {
-        r = fused_mul_add(a, b, mul(n, splat(-rate.step_high)));
-        if (rate.step_low != 0) r = sub_product(r, n, splat(rate.step_low));
-        if (b_low) r = mul_add(a, *b_low, r);
-    }
-    return exp_assemble(lift, shifted, n, r, rate.rate);
+    const double step = (double)rate.step_high + rate.step_low;
+    if (ACCURACY == 16)
+        return exp_assemble(lift, shifted, n, sub_product(product, n, splat(step)), rate.rate);
+    /* Where the short step falls short of the true one, the product shrinks to match. */
+    vec r = fused_mul_add(a, b, exp_multiple(lift, shifted, -rate.step_high));
+    if (b_low)
+        r = mul_add(a, sub_product(*b_low, b, splat(rate.step_low / step)), r);
+    else if (rate.step_low != 0)
+        r = sub_product(r, product, splat(rate.step_low / step));
+    return exp_assemble(lift, shifted, n, r, LN2 / rate.step_high);
 }
+
+#if TABLE_SIZE > 1
+INLINE vec tabled_power(const real_bits *offsets, exp_parts e) {
+    real_bits rest = (real_bits)(EXPONENT_BIAS + e.lift - exp_bias(e.lift)) << MANTISSA_BITS;
+    return bits_add(shift_left(e.shifted, MANTISSA_BITS - TABLE_BITS),
+                    lookup_plus((const real *)offsets, rest, e.shifted));
+}
+#endif
 
 /* 2^(n + lift), which has to be normal, or 2^(EXPONENT_BIAS + 1) for infinity. */
 INLINE vec exp_power(exp_parts e) {
-#if HAS_SCALING
-    return times_power_of_two(lookup_times(EXP_POWERS, ldexp(1, e.lift), e.shifted), e.n);
-#elif TABLE_SIZE > 1
-    return bits_add(shift_left(e.shifted, MANTISSA_BITS - TABLE_BITS),
-                    lookup((const real *)EXP_POWER_OFFSETS, e.shifted));
+#if TABLE_SIZE > 1
+    return tabled_power(EXP_POWER_OFFSETS, e);
 #else
     return shift_left(e.shifted, MANTISSA_BITS);
+#endif
+}
+
+/* 2^lift e^x as a product, for a sum that takes it in the same step. */
+typedef struct {
+    vec power, growth;
+} exp_factors;
+
+INLINE exp_factors exp_rough_factors(exp_parts e) {
+#if TABLE_SIZE > 1
+    vec slope = EXP_SLOPE(ROUGH_SERIES, ROUGH_START, e.r, e.rate);
+    return (exp_factors){tabled_power(ROUGH_POWER_OFFSETS, e),
+                         mul_add(e.r, slope, splat(ROUGH_START))};
+#else
+    return (exp_factors){exp_power(e), add(e.excess, splat(1))};
 #endif
 }
 
 /* 2^lift e^x, where that is a normal number. */
 INLINE vec exp_normal(exp_parts e) {
     vec power = exp_power(e);
-    return ACCURACY == 16 ? mul(power, e.growth) : mul_add(power, e.excess, power);
+    return ACCURACY == 16 ? mul(power, exp_rough_factors(e).growth)
+                          : mul_add(power, e.excess, power);
 }
 
-/* 2^lift (1 + e^x). Infinite from x = exp_overflow(lift) on, and x must not go further. */
+/* 2^lift (1 + e^x). Infinite at x = exp_overflow(lift), and x must not go further. */
 INLINE vec one_plus_exp(exp_parts e) {
-    return mul_add(exp_power(e), e.growth, splat(ldexp(1, e.lift)));
+    exp_factors f = exp_rough_factors(e);
+    return mul_add(f.power, f.growth, splat(ldexp(1, e.lift)));
 }
-INLINE double exp_overflow(int lift) { return (EXPONENT_BIAS + 1 - lift) * LN2; }
+INLINE double exp_overflow(int lift) { return (EXPONENT_BIAS + 1 - lift) * LN2 + 0.001; }
 
-/* The same with a rounding less, where it cannot overflow. */
+/* The same with fewer roundings, where it cannot overflow. */
 INLINE vec one_plus_finite_exp(exp_parts e) {
     vec power = exp_power(e);
     return ACCURACY == 16 ? one_plus_exp(e)
@@ -138,9 +195,10 @@ INLINE exp_parts exp_decay(vec x) {
 INLINE vec exp_mantissa(exp_parts e) {
 #if TABLE_SIZE > 1
     vec leading = lookup(EXP_POWERS, e.shifted);
-    return ACCURACY == 16 ? mul(leading, e.growth) : mul_add(leading, e.excess, leading);
+    return ACCURACY == 16 ? mul(leading, exp_rough_factors(e).growth)
+                          : mul_add(leading, e.excess, leading);
 #else
-    return e.growth;
+    return add(e.excess, splat(1));
 #endif
 }
 
@@ -193,10 +251,10 @@ INLINE vec exp_beside_one(exp_parts e) {
 /* e^x for x <= 0, -inf included. */
 INLINE vec exp_nonpositive(vec x) {
 #if HAS_SCALING
-    exp_parts e = exp_split(0, x);
+    exp_parts e = roughly(exp_split(0, x));
     return times_power_of_two(only_unless_less(x, splat(EXP_VANISHES), exp_mantissa(e)), e.n);
 #else
-    return unlift(lifted_exp(x));
+    return unlift(exp_normal(roughly(exp_split(LIFT, at_least(x, splat(LIFTED_FLOOR))))));
 #endif
 }
 
@@ -206,7 +264,7 @@ INLINE vec exponential(vec x) {
     return exp_nonpositive(x);
 #else
     /* Half of the power of two comes last. */
-    exp_parts e = exp_split(EXPONENT_BIAS, at_least(x, splat(EXP_VANISHES - 1)));
+    exp_parts e = roughly(exp_split(EXPONENT_BIAS, at_least(x, splat(EXP_VANISHES - 1))));
     vec half = shift_left(shift_right(e.shifted, TABLE_BITS + 1), MANTISSA_BITS);
     vec power = bits_sub(exp_power(e), half);
     if (STALLS_ON_UNDERFLOW) half = only_unless_less(x, splat(EXP_VANISHES), half);

@@ -132,7 +132,7 @@ PRECISIONS = (
 )
 # For tanh, gelu and gelu's slope.
 PIECES = (
-    Pieces(32, 4, 0.625),
+    Pieces(32, 4, 0.6875, 1.125, centred=False),
     Pieces(32, 4, 0.875, 0.875, centred=False),
     Pieces(32, 4, centred=False),
 )
@@ -198,14 +198,21 @@ def exp_constants(precision: Precision) -> Iterator[str]:
         ("GELU_TANH", -GELU_TANH_CUBIC),
         ("HYTANA", -HYTANA_RATE),
     ]:
-        # Short, so that its product with any exponent is exact. Only the natural rate's is fused
-        # where exponents have fractional bits.
-        bits = precision.pick(16, 41) if name == "NATURAL" else precision.pick(11, 37)
+        # Short, so that its product with any exponent is exact, and with exp_offset. Only the
+        # natural rate's is always fused where exponents have fractional bits.
+        bits = precision.pick(16, 41) if name == "NATURAL" else precision.pick(11, 13)
         step = precision.round(mp.ln2 / rate, bits)
         fields = ", ".join(
             map(precision.literal, [rate, rate / mp.ln2, step, mp.chop(mp.ln2 / rate - step)])
         )
         yield f"#define {name}_RATE ((exp_rate){{{fields}}})"
+    # The count is as short as those steps.
+    parts = min(
+        range(1, precision.pick(2**11, 2**13), 2),
+        key=lambda count: abs(precision.round(mp.ln2 / count) * count - mp.ln2),
+    )
+    yield f"#define LN2_PARTS {parts}"
+    yield constant(precision, "LN2_PART", mp.ln2 / parts)
     vanishing = precision.pick(-150, -1075) * mp.ln2
     yield constant(
         precision, "EXP_VANISHES", mp.fadd(vanishing, 0, prec=precision.bits, rounding="c")
@@ -218,7 +225,9 @@ def exp_constants(precision: Precision) -> Iterator[str]:
         yield constant(precision, f"{name}_OFFSET_LOW", offset - high)
 
 
-def exp_series(precision: Precision, reach: mpf, degree: int, relative: bool) -> list[mpf]:
+def exp_series(
+    precision: Precision, reach: mpf, degree: int, *, relative: bool, fixed: Sequence[mpf] = (1,)
+) -> list[mpf]:
     """(e^r - 1) / r, for the error in e^r - 1 if `relative` and in e^r otherwise."""
     return fit_polynomial(
         precision,
@@ -226,7 +235,7 @@ def exp_series(precision: Precision, reach: mpf, degree: int, relative: bool) ->
         (-reach * 1.001, reach * 1.001),
         degree - 1,
         lambda r: r / (mp.expm1(r) if relative else mp.exp(r)),
-        [1],
+        fixed,
     )
 
 
@@ -245,23 +254,47 @@ def scaled_erfc(x: mpf) -> mpf:
     return mp.erfc(x / mp.sqrt(2)) * mp.exp(x**2 / 2)
 
 
+def power_offsets(precision: Precision, name: str, powers: list[mpf]) -> str:
+    """What turns the bits of 1 + j / size into those of each power, which lies in (1/2, 2)."""
+    unit = 2 ** (precision.bits - 1)
+    gaps = (
+        int((precision.round(p) - 1) * unit * (2 if p < 1 else 1)) - j * unit // len(powers)
+        for j, p in enumerate(powers)
+    )
+    offsets = ", ".join(f"(real_bits){gap}" for gap in gaps)
+    return f"ALIGNED UNUSED static const real_bits {name}[] = {{{offsets}}};"
+
+
+def rough_start(precision: Precision, powers: list[mpf], reach: mpf) -> mpf:
+    """The rough series' first term. Its sum rounds least just below 2, and of the terms that keep
+    it there, this is the one by which the powers divide with the least rounding."""
+    highest = precision.round(2 * mp.exp(-1.01 * reach))
+    starts = (highest - k * mpf(2) ** (1 - precision.bits) for k in range(5000))
+    return min(
+        (start for start in starts if precision.round(precision.round(1 / start) * start) == 1),
+        key=lambda start: max(abs(precision.round(p / start) * start / p - 1) for p in powers),
+    )
+
+
 def exp_tables(precision: Precision, size: int) -> Iterator[str]:
     degrees = precision.pick({32: 3, 8: 4, 1: 6}, {16: 6, 8: 7, 1: 11}, half={32: 1, 8: 2, 1: 4})
-    series = exp_series(precision, mp.ln2 / size / 2, degrees[size], False)
+    reach = mp.ln2 / size / 2
+    series = exp_series(precision, reach, degrees[size], relative=False)
     yield array(precision, "EXP_SERIES", series)
     if size == 1:
         return
     powers = [mpf(2) ** (mpf(j) / size) for j in range(size)]
     yield array(precision, "EXP_POWERS", powers)
+    yield power_offsets(precision, "EXP_POWER_OFFSETS", powers)
     if precision.accuracy == 64:
         yield array(precision, "EXP_POWER_ERRORS", [p / precision.round(p) - 1 for p in powers])
-    if size > 8:
-        return
-    # What turns the bits of 1 + j / size into those of the power.
-    unit = 2 ** (precision.bits - 1)
-    gaps = [int((precision.round(p) - 1) * unit) - j * unit // size for j, p in enumerate(powers)]
-    offsets = ", ".join(f"(real_bits){gap}" for gap in gaps)
-    yield f"ALIGNED UNUSED static const real_bits EXP_POWER_OFFSETS[] = {{{offsets}}};"
+    start = mpf(1)
+    if precision.accuracy == 32:
+        series = exp_series(precision, reach, degrees[size] - 1, relative=False, fixed=())
+        start = rough_start(precision, powers, reach)
+    yield array(precision, "ROUGH_SERIES", series)
+    yield constant(precision, "ROUGH_START", start)
+    yield power_offsets(precision, "ROUGH_POWER_OFFSETS", [p / start for p in powers])
 
 
 def log1p_tables(precision: Precision, size: int) -> Iterator[str]:
@@ -281,7 +314,7 @@ def octave_tables(precision: Precision) -> Iterator[str]:
 
     tanh, gelu, slope = HALF_PIECES if precision.accuracy == 16 else PIECES
     yield from octave_pieces(
-        precision, "TANH", mp.tanh, tanh, first=[0, 1], constant_from=precision.pick(8.3, 0, half=5)
+        precision, "TANH", mp.tanh, tanh, first=[0, 1], constant_from=precision.pick(8.2, 0, half=5)
     )
     moment = over_gaussian(lambda x: -x * scaled_erfc(x) / 2)
     yield from octave_pieces(precision, "GELU", moment, gelu, first=[0, -0.5])
@@ -318,7 +351,7 @@ def odd_series(
 
 
 def other_series(precision: Precision) -> Iterator[str]:
-    expm1 = exp_series(precision, mp.ln2 / 2, precision.pick(6, 11, half=4), True)
+    expm1 = exp_series(precision, mp.ln2 / 2, precision.pick(6, 11, half=4), relative=True)
     yield array(precision, "EXPM1_SERIES", expm1[1:])
     sine = odd_series(
         precision, mp.sin, mp.pi / 2 * precision.pick(1.07, 1.001), precision.pick(3, 7), 1

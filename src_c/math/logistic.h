@@ -91,7 +91,7 @@ INLINE vec unlift_bend(vec bend, vec x, real first, real last) {
 INLINE vec hyperbolic_tangent(vec x) {
 #if HAS_OCTAVE_PIECES
     /* The last piece is 1 there. */
-    vec size = at_most(magnitude(x), splat(ACCURACY == 16 ? 5.5 : 9.3));
+    vec size = at_most(magnitude(x), splat(ACCURACY == 16 ? 5.5 : 9));
     return bit_or(OCTAVE_PIECES(TANH, size), sign_bit(x));
 #else
     /* (e - 1) / (e + 1) for e = e^-2|x|, with both sides halved. */

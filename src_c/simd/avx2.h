@@ -13,7 +13,7 @@
 #define ISA avx2
 #define LANES BY_PRECISION(8, 4)
 #define UNROLL 4
-#define LONG_UNROLL 8
+#define LONG_UNROLL 6
 #define HAS_FMA 1
 #define HAS_SCALING 0
 #define REGISTERS 16
@@ -77,13 +77,14 @@ INLINE vec choose(mask lanes, vec yes, vec no) { return OP(blendv)(no, yes, lane
 INLINE vec only_where(mask lanes, vec x) { return OP (and)(lanes, x); }
 INLINE vec zero_where(mask lanes, vec x) { return OP(andnot)(lanes, x); }
 
-INLINE vec lookup(const real *table, vec index) {
+INLINE vec lookup_plus(const real *table, real_bits bits, vec index) {
 #if PRECISION == 32
-    return _mm256_permutevar8x32_ps(load(table), TO_BITS(index));
+    return _mm256_permutevar8x32_ps(bits_add(load(table), splat_bits(bits)), TO_BITS(index));
 #else
     /* The entries' low halves fit in one register, and their high halves in another. */
 #define IN_ORDER(x) _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(x), 0xD8))
-    __m256 first = _mm256_castpd_ps(load(table)), last = _mm256_castpd_ps(load(table + LANES));
+    __m256 first = _mm256_castpd_ps(bits_add(load(table), splat_bits(bits)));
+    __m256 last = _mm256_castpd_ps(bits_add(load(table + LANES), splat_bits(bits)));
     __m256i both = _mm256_shuffle_epi32(TO_BITS(index), 0xA0);
     __m256 low = _mm256_permutevar8x32_ps(IN_ORDER(_mm256_shuffle_ps(first, last, 0x88)), both);
     __m256 high = _mm256_permutevar8x32_ps(IN_ORDER(_mm256_shuffle_ps(first, last, 0xDD)), both);

@@ -78,15 +78,13 @@ INLINE vec only_unless_less(vec a, vec b, vec x) {
     return only_where(COMPARE(a, b, _CMP_NLT_UQ), x);
 }
 
-INLINE vec lookup_times(const real *table, double factor, vec index) {
-    return OP(permutex2var)(mul(load(table), splat(factor)), TO_BITS(index),
-                            mul(load(table + LANES), splat(factor)));
-}
-INLINE vec lookup(const real *table, vec index) {
-    return OP(permutex2var)(load(table), TO_BITS(index), load(table + LANES));
+INLINE vec lookup_plus(const real *table, real_bits bits, vec index) {
+    return OP(permutex2var)(bits_add(load(table), splat_bits(bits)), TO_BITS(index),
+                            bits_add(load(table + LANES), splat_bits(bits)));
 }
 INLINE vec lookup_among(const real *table, int size, vec index) {
-    return size == LANES ? OP(permutexvar)(TO_BITS(index), load(table)) : lookup(table, index);
+    return size == LANES ? OP(permutexvar)(TO_BITS(index), load(table))
+                         : lookup_plus(table, 0, index);
 }
 /* Newton's method, as Intel cores take 11 to 16 cycles over a division. */
 #define reciprocal reciprocal

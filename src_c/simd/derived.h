@@ -9,9 +9,9 @@
  *   bit_*, bits_*, shift_*   logic and integer arithmetic on the lanes' bit patterns
  *   less ... either, any     comparisons, false for NaN, and logic on their results
  *   choose, only_where, zero_where
- *   lookup                   where TABLE_BITS > 0: table[that many low bits of the index]
- *   lookup_among             where TABLE_BITS > 3: the same among TABLE_SIZE or LANES entries
- *   lookup_times             where HAS_SCALING: a lookup times a constant, at no cost
+ *   lookup_plus              where TABLE_BITS > 0: table[that many low bits of the index], with a
+ *                            constant added to its bits at no cost
+ *   lookup_among             where TABLE_BITS > 3: a lookup among TABLE_SIZE or LANES entries
  *   times_power_of_two       where HAS_SCALING: x * 2^floor(exponent)
  *   exponent_of              where HAS_SCALING: floor(log2 |x|)
  *   load_*, store_*          unaligned, but for store_streaming */
@@ -25,6 +25,10 @@
 #endif
 
 #define TABLE_SIZE (1 << TABLE_BITS)
+
+#if TABLE_SIZE > 1
+INLINE vec lookup(const real *table, vec index) { return lookup_plus(table, 0, index); }
+#endif
 
 #if HAS_FMA
 /* a*b + c with one rounding on every back end. Slow without an FMA: use it where it matters. */

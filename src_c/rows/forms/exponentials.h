@@ -43,7 +43,7 @@ INLINE vec exp_of_parts(vec shifted, vec rest, const vec *d, vec floor) {
     /* In float32 the series' cubic term is folded into the linear one, for half a ULP. */
     const double reach = LN2 / (2 * TABLE_SIZE);
     vec slope = mul_add(rest, splat(0.5), splat(1 + reach * reach / 8));
-    vec leading = lookup_times(EXP_POWERS, LIFTED_ONE, shifted);
+    vec leading = lookup_plus(EXP_POWERS, (real_bits)LIFT << MANTISSA_BITS, shifted);
     vec mantissa = PRECISION == 32 ? mul(mul_add(rest, slope, splat(1)), leading)
                                    : mul_add(leading, e.excess, leading);
     return times_power_of_two(d ? only_unless_less(*d, floor, mantissa) : mantissa, e.n);
