@@ -103,39 +103,51 @@ ALIGNED UNUSED static const real TANH_PIECES[] = {
     -0x1.69d6dcp-2f,  -0x1.7bfffcp-2f,  -0x1.868174p-2f,  -0x1.890a7cp-2f,  -0x1.7989e8p-2f,
     -0x1.5a943p-2f,   -0x1.3320d6p-2f,  -0x1.08bb6p-2f,   -0x1.be869ep-3f,  -0x1.722942p-3f,
     -0x1.2ebb44p-3f};
-#define TANH_LAYOUT 5, 1, 0.375
-#define TANH_CENTRES NULL
+#define TANH_LAYOUT 1, 0.375
 ALIGNED UNUSED static const real GELU_PIECES[] = {
-    -0x1.5073eep-5f,  -0x1.56811p-4f,   -0x1.05adc6p-3f,  -0x1.588502p-3f,  -0x1.bbddb6p-3f,
-    -0x1.10723ep-2f,  -0x1.32b262p-2f,  -0x1.4a410cp-2f,  -0x1.60aa04p-2f,  -0x1.731866p-2f,
-    -0x1.7dcf3p-2f,   -0x1.847fa6p-2f,  0x0p+0f,          -0x1.2cc9bap-10f, -0x1.a992dep-8f,
-    -0x1.1bc4fcp-6f,  -0x1.5e2846p-2f,  -0x1.05b3bp-2f,   -0x1.82446cp-3f,  -0x1.1e0684p-3f,
-    -0x1.795bccp-4f,  -0x1.be4ac6p-5f,  -0x1.17ddb4p-5f,  -0x1.71921p-6f,   -0x1.b4642cp-7f,
-    -0x1.d88d8ep-8f,  -0x1.1b4208p-8f,  -0x1.6f29bap-9f,  -0x1p-1f,         -0x1.f1f33p-2f,
-    -0x1.d0ed9ep-2f,  -0x1.a45204p-2f,  0x1.2b93dcp-3f,   0x1.66926cp-4f,   0x1.b71e56p-5f,
-    0x1.151e6cp-5f,   0x1.2b4dbcp-6f,   0x1.1bf30ap-7f,   0x1.29e716p-8f,   0x1.53ad04p-9f,
-    0x1.51f1eap-10f,  0x1.3910a2p-11f,  0x1.5b0e7ep-12f,  0x1.be5512p-13f,  0x1.9543b6p-2f,
-    0x1.58d622p-2f,   0x1.15b19cp-2f,   0x1.b32698p-3f,   -0x1.96515ep-6f,  -0x1.766dp-7f,
-    -0x1.74204cp-8f,  -0x1.8a9c76p-9f,  -0x1.5719aap-10f, -0x1.012642p-11f, -0x1.bba812p-13f,
-    -0x1.aad454p-14f, -0x1.5371b6p-15f, -0x1.df0bb4p-17f, -0x1.98d0a4p-18f, -0x1.969daap-19f,
-    -0x1.aad0eep-3f,  -0x1.e1e688p-4f,  -0x1.29e0dep-4f,  -0x1.7aae9ep-5f};
-#define GELU_LAYOUT 4, 1, 1
-#define GELU_CENTRES NULL
+    -0x1.0217dap-3f,  -0x1.41de22p-3f,  -0x1.8558f2p-3f,  -0x1.c9773ep-3f,  -0x1.05460cp-2f,
+    -0x1.231a34p-2f,  -0x1.3d0162p-2f,  -0x1.52d3e6p-2f,  -0x1.6459dep-2f,  -0x1.7232bep-2f,
+    -0x1.7cbb0ep-2f,  -0x1.84be38p-2f,  -0x1.8ab7fap-2f,  -0x1.8f531cp-2f,  0x0p+0f,
+    -0x1.1a9458p-15f, -0x1.8228b4p-14f, -0x1.a65e2ep-13f, -0x1.9456f6p-12f, -0x1.6c4daap-11f,
+    -0x1.393722p-10f, -0x1.053b46p-9f,  -0x1.a8f902p-9f,  -0x1.5229a2p-8f,  -0x1.07fbc4p-7f,
+    -0x1.93b7a4p-7f,  -0x1.2ece3ep-6f,  -0x1.bc2372p-6f,  -0x1.3e8e58p-5f,  -0x1.bd6cb4p-5f,
+    -0x1.2f6002p-4f,  -0x1.919726p-4f,  -0x1.63dc6ap-3f,  -0x1.19619cp-3f,  -0x1.ad315cp-4f,
+    -0x1.3c9956p-4f,  -0x1.c2d966p-5f,  -0x1.37439cp-5f,  -0x1.a10ef8p-6f,  -0x1.1083f4p-6f,
+    -0x1.5c4da6p-7f,  -0x1.b504bcp-8f,  -0x1.0db64ap-8f,  -0x1.46ef2ep-9f,  -0x1.816314p-10f,
+    -0x1.a97656p-11f, -0x1.008016p-1f,  -0x1.ff00e6p-2f,  -0x1.fd204cp-2f,  -0x1.fa8dbap-2f,
+    -0x1.f7216p-2f,   -0x1.f28dfap-2f,  -0x1.ec76b6p-2f,  -0x1.e48346p-2f,  -0x1.da1b88p-2f,
+    -0x1.cce722p-2f,  -0x1.bc1ccp-2f,   -0x1.a791d6p-2f,  -0x1.8e7f8p-2f,   -0x1.714206p-2f,
+    -0x1.4f7a8cp-2f,  -0x1.2a6eeep-2f,  -0x1.028aep-2f,   -0x1.b40202p-3f,  0x1.1a33c6p-5f,
+    0x1.8658dp-6f,    0x1.02133ep-6f,   0x1.49f202p-7f,   0x1.9447e6p-8f,   0x1.e1cce2p-9f,
+    0x1.15f26ap-9f,   0x1.3c6db2p-10f,  0x1.649d6ep-11f,  0x1.98efdap-12f,  0x1.e57728p-13f,
+    0x1.354818p-13f,  0x1.adf77p-14f,   0x1.48cb1cp-14f,  0x1.90094p-2f,    0x1.72b212p-2f,
+    0x1.63ec6ap-2f,   0x1.55201ap-2f,   0x1.459466p-2f,   0x1.35092ap-2f,   0x1.22e868p-2f,
+    0x1.0f8f0ep-2f,   0x1.f4c654p-3f,   0x1.c8597ep-3f,   0x1.98cae4p-3f,   0x1.687164p-3f,
+    0x1.3699bep-3f,   0x1.062d36p-3f,   0x1.adb1d8p-4f,   0x1.571b9cp-4f,   0x1.08274ap-4f,
+    0x1.8a5fa8p-5f};
+#define GELU_LAYOUT 0, 0.00390625
 ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
-    -0x1.124a9p-2f,  -0x1.067ee2p-1f, -0x1.7c9e6p-1f,  -0x1.ee3552p-1f, -0x1.499caep+0f,
-    -0x1.b4849ap+0f, -0x1.0e98a2p+1f, -0x1.42260ap+1f, -0x1.8e4f42p+1f, -0x1.f1e962p+1f,
-    -0x1.29a4a4p+2f, -0x1.59213ep+2f, 0x1p-1f,         0x1.d707dep-3f,  0x1.2f277cp-4f,
-    -0x1.1bd64ap-4f, -0x1.05209p-1f,  -0x1.e505eep-2f, -0x1.ce6048p-2f, -0x1.bfb384p-2f,
-    -0x1.b1ef58p-2f, -0x1.a6a694p-2f, -0x1.9f5406p-2f, -0x1.99c68p-2f,  -0x1.92ccf4p-2f,
-    -0x1.8a040cp-2f, -0x1.80d0d2p-2f, -0x1.76bf46p-2f, -0x1.96cf06p-1f, -0x1.500b4cp-1f,
-    -0x1.314ceep-1f, -0x1.1b5184p-1f, 0x1.827eap-5f,   0x1.c9cd62p-6f,  0x1.1f6f26p-6f,
-    0x1.7fbd22p-7f,  0x1.d5b14p-8f,   0x1.18d3a6p-8f,  0x1.8d908cp-9f,  0x1.42e88cp-9f,
-    0x1.1c04aep-9f,  0x1.1baa26p-9f,  0x1.32a922p-9f,  0x1.52087p-9f,   0x1.a94a6ap-3f,
-    0x1.230dc8p-3f,  0x1.9bd36ep-4f,  0x1.2a191cp-4f};
-#define GELU_SLOPE_LAYOUT 4, 1, 1
-ALIGNED UNUSED static const real GELU_SLOPE_CENTRES[] = {
-    0x1.4p+0f, 0x1.cp+0f, 0x1.2p+1f, 0x1.6p+1f, 0x1.cp+1f, 0x1.2p+2f, 0x1.6p+2f, 0x1.ap+2f,
-    0x1p+3f,   0x1.4p+3f, 0x1.8p+3f, 0x1.cp+3f, 0x0p+0f,   0x1.8p-2f, 0x1.4p-1f, 0x1.cp-1f};
+    0x1.aa53f8p-2f,  0x1.90f1bep-2f,  0x1.748aep-2f,   0x1.555bcp-2f,   0x1.354d34p-2f,
+    0x1.1508bp-2f,   0x1.eda4f4p-3f,  0x1.b6cb84p-3f,  0x1.8a63f8p-3f,  0x1.6ad22ap-3f,
+    0x1.5f19dp-3f,   0x1.6ded24p-3f,  0x1.a59aeep-3f,  0x1.0bd906p-2f,  0x1.008016p-1f,
+    0x1.007daep-1f,  0x1.00797ap-1f,  0x1.0071b8p-1f,  0x1.00645cp-1f,  0x1.004e1ep-1f,
+    0x1.00295ap-1f,  0x1.ffddeep-2f,  0x1.ff232ep-2f,  0x1.fe05p-2f,    0x1.fc49d4p-2f,
+    0x1.f9b7b4p-2f,  0x1.f5e6b2p-2f,  0x1.f07902p-2f,  0x1.e8ce14p-2f,  0x1.de7652p-2f,
+    0x1.d0ba1p-2f,   0x1.bf754cp-2f,  -0x1.2ddb2cp-1f, -0x1.1f04bap-1f, -0x1.10f466p-1f,
+    -0x1.040fep-1f,  -0x1.f1a9a8p-2f, -0x1.dec84p-2f,  -0x1.cfccb2p-2f, -0x1.c4703p-2f,
+    -0x1.bca2e6p-2f, -0x1.b7fde4p-2f, -0x1.b6815ep-2f, -0x1.b7febap-2f, -0x1.bcd112p-2f,
+    -0x1.c516b4p-2f, -0x1.994212p-1f, -0x1.98c646p-1f, -0x1.984302p-1f, -0x1.979164p-1f,
+    -0x1.969f9cp-1f, -0x1.955efp-1f,  -0x1.93aa84p-1f, -0x1.9173bap-1f, -0x1.8e7db8p-1f,
+    -0x1.8abcfcp-1f, -0x1.85d80ep-1f, -0x1.7fcddap-1f, -0x1.783af2p-1f, -0x1.6f417ep-1f,
+    -0x1.6487d6p-1f, -0x1.5876cp-1f,  -0x1.4ae4d8p-1f, -0x1.3ca60ap-1f, 0x1.102b6ap-5f,
+    0x1.957dbep-6f,  0x1.260106p-6f,  0x1.a1588ap-7f,  0x1.235e74p-7f,  0x1.95e342p-8f,
+    0x1.1eef3ep-8f,  0x1.a72df4p-9f,  0x1.4f6546p-9f,  0x1.23a59p-9f,   0x1.179442p-9f,
+    0x1.21292cp-9f,  0x1.3be4cp-9f,   0x1.624cf2p-9f,  0x1.f0473ap-3f,  0x1.d75124p-3f,
+    0x1.c74464p-3f,  0x1.b75c66p-3f,  0x1.a6407cp-3f,  0x1.942d64p-3f,  0x1.7fed66p-3f,
+    0x1.6a6b7ep-3f,  0x1.525e6ep-3f,  0x1.3927d2p-3f,  0x1.1d775cp-3f,  0x1.0111acp-3f,
+    0x1.c5fba4p-4f,  0x1.8a9a04p-4f,  0x1.4e8fap-4f,   0x1.16377ap-4f,  0x1.c11f32p-5f,
+    0x1.630f4cp-5f};
+#define GELU_SLOPE_LAYOUT 0, 0.00390625
 #endif
 #if TABLE_SIZE == 8
 ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f, 0x1.ff8874p-2f};
@@ -286,8 +298,7 @@ ALIGNED UNUSED static const real TANH_PIECES[] = {
     -0x1.d3c54p-23f,  0x0p+0f,          0x1.d32bfp-7f,    0x1.b97e86p-5f,   0x1.65961ep-4f,
     0x1.dc0c46p-4f,   0x1.1dacp-3f,     0x1.4b8ea2p-3f,   0x1.5b1ae2p-3f,   0x1.3d2e74p-3f,
     0x1.01d2dcp-3f,   0x1.749584p-4f,   0x1.d1e81p-5f,    0x1.c81db6p-6f,   0x1.724d1p-8f};
-#define TANH_LAYOUT 5, 1.125, 0.6875
-#define TANH_CENTRES NULL
+#define TANH_LAYOUT 1.125, 0.6875
 ALIGNED UNUSED static const real GELU_PIECES[] = {
     -0x1.ba4416p-6f,  -0x1.6620b8p-5f,  -0x1.01a17ap-4f,  -0x1.559ef4p-4f,  -0x1.ab34e4p-4f,
     -0x1.ff8cb2p-4f,  -0x1.285c44p-3f,  -0x1.4ec37cp-3f,  -0x1.82adc8p-3f,  -0x1.c03b1ep-3f,
@@ -321,8 +332,7 @@ ALIGNED UNUSED static const real GELU_PIECES[] = {
     0x1.df3ab6p-20f,  0x1.00d622p-20f,  0x1.22c4ep-21f,   0x1.586ffp-22f,   0x1.a7acccp-23f,
     0x1.fe8284p-4f,   0x1.a9adc6p-4f,   0x1.4eae36p-4f,   0x1.e6755p-5f,    0x1.6539dep-5f,
     0x1.08bb9cp-5f,   0x1.8bc404p-6f,   0x1.2a44f2p-6f,   0x1.c5265ep-7f,   0x1.5adaf8p-7f};
-#define GELU_LAYOUT 5, 0.875, 0.875
-#define GELU_CENTRES NULL
+#define GELU_LAYOUT 0.875, 0.875
 ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
     0x1.f9179ap-2f,   0x1.f2fc16p-2f,   0x1.ead14ep-2f,   0x1.e0e962p-2f,   0x1.d5a746p-2f,
     0x1.c96b5ep-2f,   0x1.bc8d7ep-2f,   0x1.af585cp-2f,   0x1.9bd64p-2f,    0x1.81c36cp-2f,
@@ -356,8 +366,7 @@ ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
     0x1.e85eccp-18f,  0x1.1b3f4ep-18f,  0x1.52c8dap-19f,  0x1.9ac488p-20f,  0x1.edcda6p-21f,
     0x1.1bd09ep-21f,  0x1.20034cp-22f,  0x1.c14754p-5f,   0x1.5a057cp-5f,   0x1.0d5dcep-5f,
     0x1.a5d5cap-6f,   0x1.4c6c5ap-6f,   0x1.07a5fep-6f,   0x1.a4cdf8p-7f,   0x1.51d678p-7f};
-#define GELU_SLOPE_LAYOUT 5, 1, 1
-#define GELU_SLOPE_CENTRES NULL
+#define GELU_SLOPE_LAYOUT 1, 1
 #endif
 #if TABLE_SIZE == 8
 ALIGNED UNUSED static const real EXP_SERIES[] = {0x1p+0f, 0x1p-1f, 0x1.555c86p-3f, 0x1.5558ap-5f};

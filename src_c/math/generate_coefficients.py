@@ -101,27 +101,28 @@ def fit_ratio(
 
 @dataclass(frozen=True)
 class Pieces:
-    """Polynomials on four octaves of scale * x + origin, each octave cut into equal pieces."""
+    """32 polynomials in x, on equal parts of four octaves of scale * x + origin.
 
-    count: int
+    With no scale, they are on 16 octaves of x^2 + origin.
+    """
+
     degree: int
-    origin: float = 1
-    scale: float = 1
-    centred: bool = True
+    origin: float
+    scale: float = 0
 
     def intervals(self) -> Iterator[tuple[int, mpf, mpf]]:
         """Each piece's index, which is the low bits of its start's float32, and its ends."""
-        start, count = mpf(self.origin), self.count
-        for _ in range(count):
+        start, parts = mpf(self.origin), 8 if self.scale else 2
+        for _ in range(32):
             exponent = int(mp.floor(mp.log(start, 2) + mpf("1e-9")))
-            width = mpf(2) ** exponent * 4 / count
-            index = ((exponent + 126) * count // 4 + int(start / width)) % count
-            yield (
-                index,
-                (start - self.origin) / self.scale,
-                (start + width - self.origin) / self.scale,
-            )
+            width = mpf(2) ** exponent / parts
+            index = ((exponent + 126) * parts + int(start / width)) % 32
+            yield index, self.x_at(start), self.x_at(start + width)
             start += width
+
+    def x_at(self, position: mpf) -> mpf:
+        rise = position - self.origin
+        return rise / self.scale if self.scale else mp.sqrt(rise)
 
 
 # A table has two registers on AVX-512, eight entries on AVX2, and is not used elsewhere.
@@ -130,13 +131,10 @@ PRECISIONS = (
     Precision(32, 24, (32, 8, 1)),
     Precision(64, 53, (16, 8, 1)),
 )
-# For tanh, gelu and gelu's slope.
-PIECES = (
-    Pieces(32, 4, 0.6875, 1.125, centred=False),
-    Pieces(32, 4, 0.875, 0.875, centred=False),
-    Pieces(32, 4, centred=False),
-)
-HALF_PIECES = Pieces(32, 2, 0.375, centred=False), Pieces(16, 3, centred=False), Pieces(16, 2)
+# For tanh, gelu and gelu's slope. Other layouts round worse, and in float32 some pass 4 ULP.
+PIECES = Pieces(4, 0.6875, 1.125), Pieces(4, 0.875, 0.875), Pieces(4, 1, 1)
+SQUARE_ORIGIN = 2**-8
+HALF_PIECES = Pieces(2, 0.375, 1), Pieces(2, SQUARE_ORIGIN), Pieces(2, SQUARE_ORIGIN)
 
 
 def octave_pieces(
@@ -151,29 +149,21 @@ def octave_pieces(
 ) -> Iterator[str]:
     """Fit for the error relative to max(|f|, floor). The first piece starts with `first`."""
 
-    def centre(low: mpf, high: mpf) -> mpf:
-        return precision.round((low + high) / 2, 8) if pieces.centred and low else mpf(0)
-
     def fit_piece(low: mpf, high: mpf) -> list[mpf]:
         if low >= constant_from:
             return [function(mp.inf), *[mpf(0)] * pieces.degree]
-        start = centre(low, high)
         return fit_polynomial(
             precision,
-            lambda t: function(start + t),
-            (low - start, high - start),
+            function,
+            (low, high),
             pieces.degree,
-            lambda t: 1 / max(abs(function(start + t)), floor),
+            lambda x: 1 / max(abs(function(x)), floor),
             () if low else first,
         )
 
-    ends = [(low, high) for _, low, high in sorted(pieces.intervals())]
-    yield table(precision, f"{name}_PIECES", [fit_piece(*pair) for pair in ends])
-    yield f"#define {name}_LAYOUT {pieces.count.bit_length() - 1}, {pieces.scale}, {pieces.origin}"
-    if pieces.centred:
-        yield array(precision, f"{name}_CENTRES", [centre(*pair) for pair in ends])
-    else:
-        yield f"#define {name}_CENTRES NULL"
+    fits = [fit_piece(low, high) for _, low, high in sorted(pieces.intervals())]
+    yield table(precision, f"{name}_PIECES", fits)
+    yield f"#define {name}_LAYOUT {pieces.scale}, {pieces.origin}"
 
 
 def array(precision: Precision, name: str, values: Sequence[mpf]) -> str:
@@ -309,17 +299,20 @@ def log1p_tables(precision: Precision, size: int) -> Iterator[str]:
 
 
 def octave_tables(precision: Precision) -> Iterator[str]:
+    origin = precision.pick(0, 0, half=SQUARE_ORIGIN)
+
     def over_gaussian(factor: Function) -> Function:
-        return lambda x: factor(x) * mp.exp(-(0.5 + NEAR_GAUSSIAN_RATE) * x**2)
+        return lambda x: factor(x) * mp.exp(-(x**2) / 2 - NEAR_GAUSSIAN_RATE * (x**2 + origin))
 
     tanh, gelu, slope = HALF_PIECES if precision.accuracy == 16 else PIECES
     yield from octave_pieces(
         precision, "TANH", mp.tanh, tanh, first=[0, 1], constant_from=precision.pick(8.2, 0, half=5)
     )
+    half = precision.round(over_gaussian(lambda _: 0.5)(mpf(0)))
     moment = over_gaussian(lambda x: -x * scaled_erfc(x) / 2)
-    yield from octave_pieces(precision, "GELU", moment, gelu, first=[0, -0.5])
+    yield from octave_pieces(precision, "GELU", moment, gelu, first=[0, -half])
     factor = over_gaussian(lambda x: scaled_erfc(x) / 2 - x * mp.npdf(0))
-    yield from octave_pieces(precision, "GELU_SLOPE", factor, slope, first=[0.5], floor=0.3)
+    yield from octave_pieces(precision, "GELU_SLOPE", factor, slope, first=[half], floor=0.3)
 
 
 def erfc_ratio(precision: Precision) -> Iterator[str]:

@@ -19,9 +19,12 @@ INLINE vec times_gaussian(vec factor, vec a, int halvings) {
 }
 
 #if HAS_OCTAVE_PIECES
-/* The pieces are fitted to a rate slightly off 1/2, whose reduction takes one step less. */
+/* The pieces are fitted to a rate slightly off 1/2, whose reduction takes one step less. The half
+ * types save another by taking the pieces' position for a^2. */
 INLINE vec near_gaussian(vec a) {
-    return exp_normal(exp_split_product(LIFT, NEAR_GAUSSIAN_RATE, a, a, NULL));
+    vec first = ACCURACY == 16 ? octave_position(GELU_LAYOUT, a) : a;
+    vec second = ACCURACY == 16 ? splat(1) : a;
+    return exp_normal(exp_split_product(LIFT, NEAR_GAUSSIAN_RATE, first, second, NULL));
 }
 
 /* -a Phi(-a) */

@@ -32,34 +32,31 @@ INLINE vec polynomial(const real *coefficients, int count, vec x) {
 
 /* On AVX2 and NEON, a lookup for each coefficient takes longer than a division. */
 #if TABLE_SIZE > 8
-/* The table has a row of `pieces` entries for each power. */
-INLINE vec piece_polynomial(const real *table, int pieces, int count, vec piece, vec x) {
-    vec sum = lookup_among(table + (count - 1) * pieces, pieces, piece);
+/* The table has a row of TABLE_SIZE entries for each power. */
+INLINE vec piece_polynomial(const real *table, int count, vec piece, vec x) {
+    vec sum = lookup(table + (count - 1) * TABLE_SIZE, piece);
     UNROLLED for (int k = count - 2; k >= 0; k--) sum =
-        mul_add(sum, x, lookup_among(table + k * pieces, pieces, piece));
+        mul_add(sum, x, lookup(table + k * TABLE_SIZE, piece));
     return sum;
 }
-#define PIECEWISE(table, piece, x)                                                                 \
-    piece_polynomial(table, TABLE_SIZE, COUNT_OF(table) / TABLE_SIZE, piece, x)
+#define PIECEWISE(table, piece, x) piece_polynomial(table, COUNT_OF(table) / TABLE_SIZE, piece, x)
 #endif
 
 /* In float64 the pieces would need degree 12 and more, and a division is faster. */
 #define HAS_OCTAVE_PIECES (TABLE_SIZE > 8 && PRECISION == 32)
 
 #if HAS_OCTAVE_PIECES
-/* The pieces span four octaves of scale * x + origin, whose exponent and top mantissa bits name the
- * piece. Their polynomials are in the offset from a centre, which rounds less, or else in x itself.
- */
-#define OCTAVE_PIECES(name, x)                                                                     \
-    octave_polynomial(name##_PIECES, COUNT_OF(name##_PIECES), name##_LAYOUT, name##_CENTRES, x)
+/* The pieces span four octaves of scale * x + origin or, with no scale, 16 of x^2 + origin. The
+ * exponent and top mantissa bits of that position name the piece. */
+#define OCTAVE_PIECES(name, x) PIECEWISE(name##_PIECES, octave_piece(name##_LAYOUT, x), x)
 
-INLINE vec octave_polynomial(const real *table, int length, int bits, real scale, real origin,
-                             const real *centres, vec x) {
-    vec position = scale == 1 ? add(x, splat(origin)) : mul_add(x, splat(scale), splat(origin));
-    vec piece = bits == 4 ? shift_right(position, MANTISSA_BITS - 2)
-                          : shift_right(position, MANTISSA_BITS - 3);
-    if (centres) x = sub(x, lookup_among(centres, 1 << bits, piece));
-    return piece_polynomial(table, 1 << bits, length >> bits, piece, x);
+INLINE vec octave_position(real scale, real origin, vec x) {
+    return scale == 1 ? add(x, splat(origin)) : mul_add(x, scale ? splat(scale) : x, splat(origin));
+}
+INLINE vec octave_piece(real scale, real origin, vec x) {
+    vec position = octave_position(scale, origin, x);
+    return scale ? shift_right(position, MANTISSA_BITS - 3)
+                 : shift_right(position, MANTISSA_BITS - 1);
 }
 #endif
 

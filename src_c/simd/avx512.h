@@ -82,10 +82,6 @@ INLINE vec lookup_plus(const real *table, real_bits bits, vec index) {
     return OP(permutex2var)(bits_add(load(table), splat_bits(bits)), TO_BITS(index),
                             bits_add(load(table + LANES), splat_bits(bits)));
 }
-INLINE vec lookup_among(const real *table, int size, vec index) {
-    return size == LANES ? OP(permutexvar)(TO_BITS(index), load(table))
-                         : lookup_plus(table, 0, index);
-}
 /* Newton's method, as Intel cores take 11 to 16 cycles over a division. */
 #define reciprocal reciprocal
 INLINE vec reciprocal(vec x) {

@@ -11,7 +11,6 @@
  *   choose, only_where, zero_where
  *   lookup_plus              where TABLE_BITS > 0: table[that many low bits of the index], with a
  *                            constant added to its bits at no cost
- *   lookup_among             where TABLE_BITS > 3: a lookup among TABLE_SIZE or LANES entries
  *   times_power_of_two       where HAS_SCALING: x * 2^floor(exponent)
  *   exponent_of              where HAS_SCALING: floor(log2 |x|)
  *   load_*, store_*          unaligned, but for store_streaming */

@@ -208,10 +208,29 @@ def test_the_sum_of_dy_does_not_overflow(form, order, isa, full_dtype, rng):
 @shapes
 def test_a_finite_mask_stays_finite(shape, isa, dtype):
     x, mask = np.ones(shape, dtype), np.full((shape[1], 2), np.finfo(float).min)
+    level = fa.softmax(np.zeros_like(x))
     for lowest in (mask[:, 0], mask[:, 0].copy(), mask[0, 0]):
-        ulp.assert_same_bits(fa.softmax(x, mask=lowest), fa.softmax(x))
+        ulp.assert_same_bits(fa.softmax(x, mask=lowest), level)
     mask[0] = -inf
     assert_array_equal(wide(fa.softmax(x, mask=mask[:, 0].copy())[:, 0]), 0)
+
+
+@pytest.mark.parametrize("shape", [(20_000, 3), (2000, 1100)], ids=str)
+def test_a_sure_winner_gets_exactly_one_whatever_its_logit(shape, isa, full_dtype, rng):
+    x = np.full(shape, -1e4, full_dtype)
+    x[:, 1] = rng.uniform(-300, 300, shape[0])
+    assert_array_equal(fa.softmax(x), x > -1e4)
+    assert_array_equal(fa.softmax.backward(x, rng.normal(size=shape).astype(full_dtype)), 0)
+    assert_array_equal(fa.logsumexp(x, axis=-1), x[:, 1])
+
+
+@pytest.mark.parametrize("f", [fa.softmax, fa.log_softmax], ids=str)
+@pytest.mark.parametrize("length", [1100, 9000])
+def test_rows_far_from_zero_may_lie_between_others(f, length, isa, full_dtype, rng):
+    offsets = rng.choice([0, 0, 0, 0, -3000, 1e6], (40, 1))
+    x = (rng.normal(0, 4, (40, length)) + offsets).astype(full_dtype)
+    ulp.assert_same_bits(f(x), np.array([f(row) for row in x]))
+    assert_close([f(x)], [f(x - offsets.astype(full_dtype))])
 
 
 def test_small_results_keep_their_digits(isa):

@@ -174,7 +174,9 @@ static void run_relay(block *b, const relay *passes, void (*between)(block *b)) 
  * planes that the step before it has written, and the first operand. */
 typedef struct {
     const pass *first, *middle, *last;
-    void (*before_middle)(block *b), (*before_last)(block *b);
+    /* Returns the middle pass, or a stand-in for it, which then runs apart from the other two. */
+    const pass *(*before_middle)(block *b);
+    void (*before_last)(block *b);
     void (*together)(const binding *previous, const binding *own, const binding *next);
 } pipeline;
 
@@ -230,15 +232,15 @@ static void run_long_pipeline(block *b, const pipeline *passes) {
     const size_t first = b->next_row, last = b->end - 1;
     sweep_row(b, first, passes->first);
     for (size_t row = first; row <= last; row++) {
-        passes->before_middle(b);
-        if (first < row && row < last) {
+        const pass *middle = passes->before_middle(b);
+        if (first < row && row < last && middle == passes->middle) {
             b->rows.first = row;
             b->states->fields[passes->first->totals[0]] = neutral(MAXIMIZES);
             sweep_segments(b, &together.middle, run_accompanied);
         } else {
-            if (row == last) sweep_row(b, row - 1, passes->last);
-            sweep_row(b, row, passes->middle);
-            if (row == first) sweep_row(b, row + 1, passes->first);
+            if (row > first) sweep_row(b, row - 1, passes->last);
+            sweep_row(b, row, middle);
+            if (row < last) sweep_row(b, row + 1, passes->first);
         }
         passes->before_last(b);
     }
@@ -268,12 +270,12 @@ static void run_pipeline(block *b, const pipeline *passes) {
     for (size_t k = 0; k < blocks + 2; k++) {
         bool has_previous = k >= 2, has_own = k >= 1 && k <= blocks, has_next = k < blocks;
         move_tile(next, (range){all.rows.first + k * rows, rows}, all.entries);
-        if (has_own) passes->before_middle(b);
-        if (has_previous && has_next) {
+        const pass *middle = has_own ? passes->before_middle(b) : NULL;
+        if (has_previous && has_next && middle == passes->middle) {
             run_together(passes, previous, own, next, NULL);
         } else {
             if (has_previous) run_pass(passes->last, previous);
-            if (has_own) run_pass(passes->middle, own);
+            if (has_own) run_pass(middle, own);
             if (has_next) run_pass(passes->first, next);
         }
         if (has_own) passes->before_last(b);

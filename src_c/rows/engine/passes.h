@@ -30,13 +30,17 @@ INLINE ptrdiff_t distance_to(const row_route *route, size_t row, const extent *e
     return (ptrdiff_t)((uintptr_t)address - (uintptr_t)from);
 }
 
+/* A longer row would push the one before it out of the L2 cache. */
+#define LONGEST_ROW_FETCHED_AHEAD ((256 << 10) / sizeof(real))
+
 /* Points a pass at the tile's own output, and at the first operand of the next block. */
 static void look_ahead(const tile *t, binding *on) {
     const row_plan *p = t->block->plan;
     const extent *e = &t->extent;
     const real *from = on->inputs[0].data;
     size_t next = e->rows.first + e->rows.count;
-    on->ahead[0] = next < p->row_count ? distance_to(&p->routes[0], next, e, from) : 0;
+    bool has_next = next < p->row_count && (e->across || p->length <= LONGEST_ROW_FETCHED_AHEAD);
+    on->ahead[0] = has_next ? distance_to(&p->routes[0], next, e, from) : 0;
     on->ahead[1] = p->output < 0 ? 0 : distance_to(&p->routes[p->output], e->rows.first, e, from);
 }
 

@@ -125,7 +125,7 @@ static void write_loss_gradient(block *b, const loss_context *how) {
     const bool is_spread = how->is_spread;
     EACH_STATE(b, loss_row, r) {
         vec sum = add(excess_over_one(&r->exp), splat(1));
-        r->exp.factor = divide(splat(1 / LIFTED_ONE), sum);
+        r->exp.factor = divide(mul(r->exp.gain, splat(1 / LIFTED_ONE)), sum);
         r->cutoff = mul(sum, splat(ldexp(1, LIFT + VANISHING_EXPONENT)));
         r->dy = zero_where(is_zero(r->counted), is_spread ? r->dy : mul(r->dy, r->peak));
         r->at_label =

@@ -29,8 +29,10 @@ static bool read_terms(block *b, logits *how) {
     return has_b;
 }
 
+/* The largest entries give exactly their b, as the sum may cancel. */
 INLINE vec weighted_term(const logsumexp_row *r, vec z, vec b) {
-    return mul(careful_exp(&r->exp, sub(z, r->exp.shift), true), mul(b, r->shrink));
+    vec e = mul(careful_exp(&r->exp, sub(z, r->exp.shift), true), r->exp.gain);
+    return mul(choose(equal(z, r->exp.largest), splat(LIFTED_ONE), e), mul(b, r->shrink));
 }
 
 DEFINE_PASS(WEIGHTED_TERMS, logsumexp_row, FROM(z, b), NOWHERE, TWO_SUMS(leading, lesser)) {
@@ -41,7 +43,7 @@ DEFINE_PASS(WEIGHTED_TERMS, logsumexp_row, FROM(z, b), NOWHERE, TWO_SUMS(leading
 
 static void sum_weighted_terms(block *b) {
     find_maximum(b);
-    prepare_careful_way(b, LESSER_DEPTH);
+    prepare_lesser_way(b);
     EACH_STATE(b, logsumexp_row, r) r->shrink = splat(1);
     for (bool again = true; again;) {
         sweep(b, &WEIGHTED_TERMS);

@@ -33,7 +33,7 @@ static void settle_softmax(block *b) {
     bool has_nan_rows = false;
     EACH_STATE(b, softmax_row, r) {
         vec sum = if_answered(&r->exp, r->exp.sum);
-        r->lifted_factor = divide(splat(LIFTED_ONE), sum);
+        r->lifted_factor = share_of(LIFTED_ONE, sum);
         r->lift = zero_where(is_nan(sum), splat_bits((real_bits)LIFT << MANTISSA_BITS));
         has_nan_rows |= any(is_nan(sum));
     }
@@ -41,7 +41,7 @@ static void settle_softmax(block *b) {
 }
 
 #define DEFINE_SOFTMAX_PIPELINE(name, largest)                                                     \
-    DEFINE_PIPELINE(name, largest, prepare_quick_way, QUICK_EXPONENTIALS, settle_softmax,          \
+    DEFINE_PIPELINE(name, largest, quick_exponentials, QUICK_EXPONENTIALS, settle_softmax,         \
                     PROBABILITIES)
 DEFINE_SOFTMAX_PIPELINE(PLAIN_SOFTMAX, LARGEST_X)
 DEFINE_SOFTMAX_PIPELINE(SCALED_SOFTMAX, SCALED)
@@ -49,8 +49,7 @@ DEFINE_SOFTMAX_PIPELINE(BIASED_SOFTMAX, BIASED)
 DEFINE_SOFTMAX_PIPELINE(MASKED_SOFTMAX, MASKED)
 
 _Static_assert(MOST_BYTES_PIPELINED <= MOST_BYTES_KEPT, "exponentials have to wait in the output");
-static void prepare_long_softmax(block *b) { prepare_careful_way(b, DEPTH); }
-DEFINE_PIPELINE(LONG_SOFTMAX, LARGEST_X, prepare_long_softmax, FAR_EXPONENTIALS, settle_softmax,
+DEFINE_PIPELINE(LONG_SOFTMAX, LARGEST_X, careful_exponentials, NEAR_EXPONENTIALS, settle_softmax,
                 PROBABILITIES)
 
 static void softmax(block *b) {
@@ -95,11 +94,10 @@ static void settle_log_softmax(block *b) {
     ((logits *)b->context)->has_nan_rows = has_nan_rows;
 }
 
-DEFINE_PIPELINE(PLAIN_LOG_SOFTMAX, LARGEST_X, prepare_quick_way, QUICK_LESSER_EXPONENTIALS,
+DEFINE_PIPELINE(PLAIN_LOG_SOFTMAX, LARGEST_X, quick_lesser_exponentials, QUICK_LESSER_EXPONENTIALS,
                 settle_log_softmax, LOG_PROBABILITIES)
 
-static void prepare_long_log_softmax(block *b) { prepare_careful_way(b, LESSER_DEPTH); }
-DEFINE_PIPELINE(LONG_LOG_SOFTMAX, LARGEST_X, prepare_long_log_softmax, FAR_LESSER_EXPONENTIALS,
+DEFINE_PIPELINE(LONG_LOG_SOFTMAX, LARGEST_X, careful_lesser_exponentials, NEAR_LESSER_SUM,
                 settle_log_softmax, LOG_PROBABILITIES)
 
 static void log_softmax(block *b) {
