@@ -236,19 +236,23 @@ INLINE vec mish_second_derivative(vec x) {
     return unlift_bend(mul(front, divide(sum, one_plus_cubed(rest))), x, MISH_CONVEX);
 }
 
+/* The best width of these depends on which cores they use. Chosen by timing and by llvm-mca. */
+#define GELU_CHAIN (HAS_OCTAVE_PIECES || PRECISION == 64 ? NO_TRAITS : MEDIUM_CHAIN)
+#define MISH_CHAIN (HAS_SCALING && ACCURACY == 32 ? NO_TRAITS : MEDIUM_CHAIN)
+#define GELU_TANH_CHAIN BY_PRECISION(LONG_CHAIN, MEDIUM_CHAIN)
+
 #define SWISH_PARAMS SLOTS(PARAM(beta, FA_MODERATE))
 
 #define SELF_GATED_KERNELS(X)                                                                      \
-    TUNED_ACTIVATION(X, gelu, NO_SLOTS, SMOOTH, HAS_HALF_LOOP)                                     \
+    TUNED_ACTIVATION(X, gelu, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | GELU_CHAIN)                        \
     GATED(X, geglu, gelu, SMOOTH)                                                                  \
-    TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH,                                               \
-                     HAS_HALF_LOOP | BY_PRECISION(LONG_CHAIN, MEDIUM_CHAIN))                       \
+    TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | GELU_TANH_CHAIN)              \
     GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
     ACTIVATION(X, hytana, NO_SLOTS, SMOOTH)                                                        \
     ACTIVATION_WITH_UNIT(X, swish, SWISH_PARAMS, silu, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)       \
     PARAM_GRAD(X, swish, SWISH_PARAMS, beta, swish_beta, SMOOTH)                                   \
     GATED(X, swiglu, silu, SMOOTH)                                                                 \
     ACTIVATION(X, hard_swish, NO_SLOTS, FLAT_AT_ZERO_SLOPE)                                        \
-    TUNED_ACTIVATION(X, mish, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)
+    TUNED_ACTIVATION(X, mish, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | MISH_CHAIN)
 
 #endif

@@ -135,7 +135,8 @@ INLINE vec exp_power(exp_parts e) {
 #endif
 }
 
-/* 2^lift e^x as a product, for a sum that takes it in the same step. */
+/* 2^lift e^x as a product, for a sum that takes it in the same step. A constant moves from the
+ * power to the growth, so that both round less, which pays for the rough series. */
 typedef struct {
     vec power, growth;
 } exp_factors;

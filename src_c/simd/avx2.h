@@ -13,7 +13,7 @@
 #define ISA avx2
 #define LANES BY_PRECISION(8, 4)
 #define UNROLL 4
-#define LONG_UNROLL 6
+#define LONG_UNROLL (ACCURACY == 16 ? 8 : 6)
 #define HAS_FMA 1
 #define HAS_SCALING 0
 #define REGISTERS 16
