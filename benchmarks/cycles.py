@@ -27,14 +27,16 @@ BACK_ENDS = {
 TARGETS = {"float32": "float32", "float64": "float64", "float16": "half", "bfloat16": "half"}
 FLAGS = "-O3 -fwrapv -ffp-contract=off -fno-math-errno -fschedule-insns -fsched-pressure -Wno-psabi"
 ITERATIONS = 100
+JUMP = re.compile(r"[a-z.]+\s.*\.L\d+$")
 
-# With the dtype and the kind of parameter known, a kernel is left with one branch-free main loop.
+# With the dtype and the kind of parameter known, a kernel is left with one main loop, or with
+# one more for inputs near zero. That one has a test inside, and counts.
 PROBES = """
 #define PROBE(name, activation, method, data, params, outputs, traits, ...) \\
     INLINE void name##_probe(fa_span span) { \\
         param_kind kind = (traits) & HAS_UNIT_LOOP ? UNIT_PARAMS : UNIFORM_PARAMS; \\
-        __asm__ volatile(".set elements, %c0" \\
-                         :: "i"(loop_width(traits, kind, LENGTH_OF(params)) * LANES)); \\
+        __asm__ volatile(".set elements, %c0" :: "i"((traits) & NEAR_TRAITS ? BLOCK \\
+                         : loop_width(traits, kind, LENGTH_OF(params)) * LANES)); \\
         span.streaming = false; \\
         name##_loop(&span, kind, DTYPE); \\
     }
@@ -62,12 +64,22 @@ def assembly(isa: str, dtype: str, kernels: list[str]) -> str:
 
 
 def loops(function: str) -> Iterator[list[str]]:
-    """The instructions from each label to a jump back to it, with no label between."""
-    for label, body in re.findall(r"^(\.L\d+):\n(.*?)(?=^\.L\d+:|\Z)", function, re.M | re.S):
-        lines = [line for line in body.splitlines() if not line.lstrip().startswith((".", "#"))]
-        for index, line in enumerate(lines):
-            if line.endswith(label):
-                yield lines[:index]
+    """The instructions of each innermost loop, without its jumps."""
+    lines = [line.strip() for line in function.splitlines()]
+    labels = {line[:-1]: index for index, line in enumerate(lines) if line.endswith(":")}
+    jumps = {index: line.split()[-1] for index, line in enumerate(lines) if JUMP.match(line)}
+    spans = [(labels[to], end) for end, to in jumps.items() if labels.get(to, end) < end]
+    for start, end in spans:
+        if not any(start <= first and last < end for first, last in spans):
+            body = (line for line in lines[start:end] if not line.startswith((".", "#")))
+            yield [line for line in body if not JUMP.match(line)]
+
+
+def main_loop(function: str) -> list[str]:
+    def rank(loop: list[str]) -> tuple[bool, int]:
+        return any(line.startswith(("kortest", "vmovmsk")) for line in loop), len(loop)
+
+    return max(loops(function), key=rank)
 
 
 def cycles_per_element(
@@ -76,7 +88,7 @@ def cycles_per_element(
     function = code.partition(f"\nprobe_{kernel}:")[2].partition(".cfi_endproc")[0]
     elements = int(function.partition(".set elements,")[2].split()[0])
     options = [f"-mtriple={architecture}", f"-mcpu={processor}", f"-iterations={ITERATIONS}"]
-    report = run([mca, *options], "\n".join(max(loops(function), key=len)))
+    report = run([mca, *options], "\n".join(main_loop(function)))
     return int(report.partition("Total Cycles:")[2].split()[0]) / ITERATIONS / elements
 
 

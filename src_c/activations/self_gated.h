@@ -7,19 +7,30 @@
 #include "../math/normal.h"
 
 /* Rounding to a half type happens to take no value below its minimum. All are checked. */
-INLINE vec above_lowest(vec y, double lowest) {
-    return ACCURACY == 16 ? y : at_least(y, splat(lowest));
+#define CLAMPS_AT_MINIMUM (ACCURACY > 16)
+
+INLINE vec above_lowest(vec y, real lowest) {
+    return CLAMPS_AT_MINIMUM ? at_least(y, splat(lowest)) : y;
 }
 
-/* Where gate(x) + gate(-x) = 1, the value is max(x, 0) plus the value at -|x|, here lifted. */
-INLINE vec from_negative_side(vec x, vec below, real lowest) {
-    below = unlift_negative(above_lowest(below, lowest * LIFTED_ONE));
-    return at_least(add(x, below), below);
+/* Where gate(x) + gate(-x) = 1, the value is max(x, 0) less the depth at -|x|, here lifted. */
+INLINE vec from_depth(vec x, vec depth, real lowest, bool near) {
+    vec unit = splat(1 / LIFTED_ONE);
+    if (CLAMPS_AT_MINIMUM) depth = at_most(depth, splat(-lowest * LIFTED_ONE));
+    if (near || !STALLS_ON_UNDERFLOW) return sub_product(at_least(x, splat(-0.0)), depth, unit);
+    vec below = bits_add(unlift_positive(depth), splat(-0.0));
+    return at_least(HAS_FMA ? sub_product(x, depth, unit) : add(x, below), below);
 }
 
-INLINE vec gelu_value(vec x) {
-    return from_negative_side(x, tail_moment(magnitude_up_to(x, splat(NORMAL_REACH))), GELU_LOWEST);
+/* Up to here, the value at -x is a normal number. */
+#define GELU_NEAR BY_PRECISION(13, 37)
+#define GELU_TANH_NEAR BY_PRECISION(10, 21)
+
+INLINE vec gelu_within(vec x, bool near) {
+    vec a = near ? magnitude(x) : magnitude_up_to(x, splat(NORMAL_REACH));
+    return from_depth(x, tail_moment(a), GELU_LOWEST, near);
 }
+INLINE vec gelu_value(vec x) { return gelu_within(x, false); }
 INLINE vec gelu_derivative(vec x) {
     vec below = tail_slope(at_most(magnitude(x), splat(NORMAL_REACH)));
     return mirrored_slope(below, is_negative(x), x, GELU_MINIMUM);
@@ -36,32 +47,33 @@ INLINE vec gelu_second_derivative(vec x) {
 #define GELU_TANH_LINEAR 1.5957691216057308
 #define GELU_TANH_CUBIC (0.044715 * GELU_TANH_LINEAR)
 
-/* e^-u for u = cubic * x * (offset + x^2), carrying the rounding error of the sum. */
-INLINE exp_parts gelu_tanh_exp(int lift, vec x) {
+/* e^u or e^-u for u = cubic * x * (offset + x^2), carrying the rounding error of the sum. */
+INLINE exp_parts gelu_tanh_exp(int lift, exp_rate rate, vec x) {
     vec offset = splat(GELU_TANH_OFFSET_HIGH + (ACCURACY == 16 ? GELU_TANH_OFFSET_LOW : 0));
     vec sum = mul_add(x, x, offset);
     vec low = add(fused_mul_add(x, x, sub(offset, sum)), splat(GELU_TANH_OFFSET_LOW));
-    return exp_split_product(lift, GELU_TANH_RATE, x, sum, &low);
+    return exp_split_product(lift, rate, x, sum, &low);
 }
 /* u' at a cubic weight of 3, and u' + x u'' / 2 at 6. */
 INLINE vec gelu_tanh_rate(vec x, int weight) {
     return mul_add(square(x), splat(weight * GELU_TANH_CUBIC), splat(GELU_TANH_LINEAR));
 }
-INLINE vec gelu_tanh_value(vec x) {
-    vec tail = minus_magnitude_up_to(x, splat(GELU_TANH_REACH));
-    vec below = quotient(tail, one_plus_exp(gelu_tanh_exp(-LIFT, tail)));
-    return from_negative_side(x, below, GELU_TANH_LOWEST);
+INLINE vec gelu_tanh_within(vec x, bool near) {
+    vec a = near ? magnitude(x) : magnitude_up_to(x, splat(GELU_TANH_REACH));
+    vec depth = quotient(a, one_plus_exp(gelu_tanh_exp(-LIFT, GELU_TANH_RATE, a)));
+    return from_depth(x, depth, GELU_TANH_LOWEST, near);
 }
+INLINE vec gelu_tanh_value(vec x) { return gelu_tanh_within(x, false); }
 INLINE vec gelu_tanh_derivative(vec x) {
     vec tail = at_least(minus_magnitude(x), splat(-GELU_TANH_REACH));
-    vec sum = one_plus_exp(gelu_tanh_exp(-LIFT, tail));
+    vec sum = one_plus_exp(gelu_tanh_exp(-LIFT, GELU_TANH_DECAY_RATE, tail));
     vec below = gated_slope_below(tail, gelu_tanh_rate(tail, 3), sum, -LIFT);
     return mirrored_slope(below, is_negative(x), x, GELU_TANH_MINIMUM);
 }
 INLINE vec gelu_tanh_second_derivative(vec x) {
     vec a = at_most(magnitude(x), splat(GELU_TANH_REACH));
     vec bend = gated_bend(mul(gelu_tanh_rate(a, 6), splat(2)), mul(a, square(gelu_tanh_rate(a, 3))),
-                          exp_normal(gelu_tanh_exp(LIFT, a)));
+                          exp_normal(gelu_tanh_exp(LIFT, GELU_TANH_DECAY_RATE, a)));
     return unlift_bend(bend, x, GELU_TANH_CONVEX);
 }
 
@@ -236,17 +248,16 @@ INLINE vec mish_second_derivative(vec x) {
     return unlift_bend(mul(front, divide(sum, one_plus_cubed(rest))), x, MISH_CONVEX);
 }
 
-/* The best width of these depends on which cores they use. Chosen by timing and by llvm-mca. */
-#define GELU_CHAIN (HAS_OCTAVE_PIECES || PRECISION == 64 ? NO_TRAITS : MEDIUM_CHAIN)
-#define MISH_CHAIN (HAS_SCALING && ACCURACY == 32 ? NO_TRAITS : MEDIUM_CHAIN)
+/* The best widths for these two differ between the targets. */
 #define GELU_TANH_CHAIN BY_PRECISION(LONG_CHAIN, MEDIUM_CHAIN)
+#define MISH_CHAIN (HAS_SCALING && ACCURACY > 16 ? NO_TRAITS : MEDIUM_CHAIN)
 
 #define SWISH_PARAMS SLOTS(PARAM(beta, FA_MODERATE))
 
 #define SELF_GATED_KERNELS(X)                                                                      \
-    TUNED_ACTIVATION(X, gelu, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | GELU_CHAIN)                        \
+    ACTIVATION_WITH_NEAR(X, gelu, GELU_NEAR, HAS_HALF_LOOP)                                        \
     GATED(X, geglu, gelu, SMOOTH)                                                                  \
-    TUNED_ACTIVATION(X, gelu_tanh, NO_SLOTS, SMOOTH, HAS_HALF_LOOP | GELU_TANH_CHAIN)              \
+    ACTIVATION_WITH_NEAR(X, gelu_tanh, GELU_TANH_NEAR, HAS_HALF_LOOP | GELU_TANH_CHAIN)            \
     GATED(X, geglu_tanh, gelu_tanh, SMOOTH)                                                        \
     ACTIVATION(X, hytana, NO_SLOTS, SMOOTH)                                                        \
     ACTIVATION_WITH_UNIT(X, swish, SWISH_PARAMS, silu, SMOOTH, HAS_HALF_LOOP | MEDIUM_CHAIN)       \

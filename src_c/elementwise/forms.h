@@ -1,6 +1,6 @@
 /* The kinds of row in a family's registry. Each stands for one or more forms, which it passes to X
  * as (name, activation, method, data, parameters, outputs, traits, step). The step is the body of a
- * function of (in, param, out, unit): see DEFINE_KERNEL. */
+ * function of (in, param, out, unit, near): see DEFINE_KERNEL. */
 #ifndef FA_FORMS_H
 #define FA_FORMS_H
 
@@ -29,7 +29,7 @@
 #define X_AND_DY SLOTS(DATA(x), DATA(dy))
 #define ONE_OUTPUT SLOTS(OUTPUT(out))
 
-#define VALUE_TRAITS (HAS_HALF_LOOP | COPIES)
+#define VALUE_TRAITS (HAS_HALF_LOOP | COPIES | NEAR_TRAITS)
 #define DERIVED_FORMS(X, name, params, chain, traits, value, slope, bend)                          \
     X(name, #name, "", X_ALONE, params, ONE_OUTPUT, traits, out[0] = value)                        \
     X(name##_derivative, #name, "derivative", X_ALONE, params, ONE_OUTPUT,                         \
@@ -62,6 +62,12 @@
                   unit ? at_one##_value(in[0]) : name##_value(in[0], param[0]),                    \
                   unit ? at_one##_derivative(in[0]) : name##_derivative(in[0], param[0]),          \
                   name##_second_derivative(in[0], param[0]))
+
+/* For a value with a shorter way near zero: name_within(x, near). */
+#define ACTIVATION_WITH_NEAR(X, name, reach, traits)                                               \
+    DERIVED_FORMS(X, name, NO_SLOTS, SMOOTH, (traits) | NEAR_UP_TO(reach),                         \
+                  name##_within(in[0], near), name##_derivative(in[0]),                            \
+                  name##_second_derivative(in[0]))
 
 /* `slope` gives the derivative from the output y. */
 #define FROM_OUTPUT(X, name, slope)                                                                \

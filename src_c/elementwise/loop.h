@@ -18,7 +18,15 @@ enum {
     /* Its steps wait for each other, so more vectors go side by side. Choose by timing. */
     MEDIUM_CHAIN = 16,
     LONG_CHAIN = 32,
+    REACH_UNIT = 64,
 };
+
+/* In a block with no |x| beyond this whole number, the step is told that x is `near`. It can then
+ * leave out what only the tails need, but has to give the same bits. Elsewhere it would not pay. */
+#define NEAR_UP_TO(reach) (STALLS_ON_UNDERFLOW && HAS_FMA ? REACH_UNIT * (reach) : NO_TRAITS)
+#define NEAR_TRAITS (~(REACH_UNIT - 1))
+/* After a block that is not near, this many elements go untested. Every width divides it. */
+#define FAR_STRETCH (48 * LANES)
 
 /* Converting in the loop saves two passes over a tile. It is worth its code in the forms of one
  * operand, on the back ends with instructions for it. */
@@ -113,6 +121,14 @@ INLINE void load_first_data(const loop_state *s, size_t at, size_t width, vec *f
     EACH_OF(width) first[u] = load(s->operands[0] + at + u * LANES);
 }
 
+/* A NaN counts as near. As a bound it is ignored, so it hides no lane of another vector. */
+INLINE bool is_near(const loop_state *s, size_t at, int reach) {
+    vec x[UNROLL], size = splat(reach);
+    load_first_data(s, at, UNROLL, x);
+    EACH_VECTOR size = at_least(size, magnitude(x[u]));
+    return !any(greater(size, splat(reach)));
+}
+
 /* The vectors that a loop takes at once meet at most two rows. */
 INLINE vec load_stepped(const loop_state *s, size_t width, size_t u) {
     const char *current = (const char *)s->operands[s->data_count] + s->row_offset;
@@ -178,18 +194,18 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
 
 /* A lane whose parameter is 1 gets the unit step in every kind of loop, and so the same bits. */
 #define DEFINE_LOOPS(name, data_count, param_count, output_count, traits)                          \
-    INLINE void name##_vectors(loop_state *s, size_t at, size_t width) {                           \
+    INLINE void name##_vectors(loop_state *s, size_t at, size_t width, bool near) {                \
         vec first[LONG_UNROLL], results[LONG_UNROLL][FA_MAX_OUTPUTS];                              \
         load_first_data(s, at, width, first);                                                      \
         prefetch_data(s, at, width);                                                               \
         EACH_OF(width) {                                                                           \
             vec in[FA_MAX_DATA] = {first[u]}, param[FA_MAX_PARAMS], at_one[FA_MAX_OUTPUTS];        \
             load_other_inputs(s, at, width, u, in, param);                                         \
-            name##_step(in, param, results[u],                                                     \
-                        (traits) & HAS_UNIT_LOOP && s->kind == UNIT_PARAMS);                       \
+            name##_step(in, param, results[u], (traits) & HAS_UNIT_LOOP && s->kind == UNIT_PARAMS, \
+                        near);                                                                     \
             if ((traits) & HAS_UNIT_LOOP && s->kind >= STEPPED_PARAM &&                            \
                 any(equal(param[0], splat(1)))) {                                                  \
-                name##_step(in, param, at_one, true);                                              \
+                name##_step(in, param, at_one, true, near);                                        \
                 results[u][0] = choose(equal(param[0], splat(1)), at_one[0], results[u][0]);       \
             }                                                                                      \
         }                                                                                          \
@@ -201,10 +217,18 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
         loop_state state;                                                                          \
         start_loop(&state, span, kind, known, data_count, param_count, output_count, traits);      \
         size_t at = 0;                                                                             \
-        for (; at + width * LANES <= count; at += width * LANES)                                   \
-            name##_vectors(&state, at, width);                                                     \
-        if (UNROLL % width)                                                                        \
-            NOT_UNROLLED for (; at < count; at += LANES) name##_vectors(&state, at, 1);            \
+        do {                                                                                       \
+            size_t end = count;                                                                    \
+            if ((traits) & NEAR_TRAITS) {                                                          \
+                for (; at < count && is_near(&state, at, (traits) / REACH_UNIT); at += BLOCK)      \
+                    name##_vectors(&state, at, UNROLL, true);                                      \
+                end = smaller(count, at + FAR_STRETCH);                                            \
+            }                                                                                      \
+            for (; at + width * LANES <= end; at += width * LANES)                                 \
+                name##_vectors(&state, at, width, false);                                          \
+            if (UNROLL % width)                                                                    \
+                NOT_UNROLLED for (; at < end; at += LANES) name##_vectors(&state, at, 1, false);   \
+        } while ((traits) & NEAR_TRAITS && at < count);                                            \
     }                                                                                              \
     UNUSED static void name##_kernel(const fa_span *span) {                                        \
         param_kind kind = classify_params(span, data_count, param_count, traits);                  \
@@ -230,7 +254,8 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
 
 /* A row of the registry ends in the body of its step. `unit` says that its parameter is 1. */
 #define DEFINE_KERNEL(name, activation, method, data, params, outputs, traits, ...)                \
-    INLINE void name##_step(const vec *in, UNUSED const vec *param, vec *out, UNUSED bool unit) {  \
+    INLINE void name##_step(const vec *in, UNUSED const vec *param, vec *out, UNUSED bool unit,    \
+                            UNUSED bool near) {                                                    \
         __VA_ARGS__;                                                                               \
     }                                                                                              \
     DEFINE_LOOPS(name, LENGTH_OF(data), LENGTH_OF(params), LENGTH_OF(outputs), traits)

@@ -3,7 +3,9 @@
 #define NATURAL_RATE ((exp_rate){0x1p+0f, 0x1.715476p+0f, 0x1.62e4p-1f, 0x1.7f7d1cp-20f})
 #define GAUSSIAN_RATE ((exp_rate){-0x1p-1f, -0x1.715476p-1f, -0x1.63p+0f, 0x1.bd0106p-12f})
 #define NEAR_GAUSSIAN_RATE ((exp_rate){-0x1.ffd7e4p-2f, -0x1.713786p-1f, -0x1.63p+0f, 0x0p+0f})
-#define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36cp+3f, -0x1.9d56d8p-9f})
+#define GELU_TANH_RATE ((exp_rate){0x1.2444f2p-4f, 0x1.a5a7dp-4f, 0x1.36cp+3f, 0x1.9d56d8p-9f})
+#define GELU_TANH_DECAY_RATE                                                                       \
+    ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36cp+3f, -0x1.9d56d8p-9f})
 #define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18cp-1f, -0x1.2ebf32p-15f})
 #define LN2_PARTS 1687
 #define LN2_PART (0x1.aed596p-12f)
@@ -105,26 +107,26 @@ ALIGNED UNUSED static const real TANH_PIECES[] = {
     -0x1.2ebb44p-3f};
 #define TANH_LAYOUT 1, 0.375
 ALIGNED UNUSED static const real GELU_PIECES[] = {
-    -0x1.0217dap-3f,  -0x1.41de22p-3f,  -0x1.8558f2p-3f,  -0x1.c9773ep-3f,  -0x1.05460cp-2f,
-    -0x1.231a34p-2f,  -0x1.3d0162p-2f,  -0x1.52d3e6p-2f,  -0x1.6459dep-2f,  -0x1.7232bep-2f,
-    -0x1.7cbb0ep-2f,  -0x1.84be38p-2f,  -0x1.8ab7fap-2f,  -0x1.8f531cp-2f,  0x0p+0f,
-    -0x1.1a9458p-15f, -0x1.8228b4p-14f, -0x1.a65e2ep-13f, -0x1.9456f6p-12f, -0x1.6c4daap-11f,
-    -0x1.393722p-10f, -0x1.053b46p-9f,  -0x1.a8f902p-9f,  -0x1.5229a2p-8f,  -0x1.07fbc4p-7f,
-    -0x1.93b7a4p-7f,  -0x1.2ece3ep-6f,  -0x1.bc2372p-6f,  -0x1.3e8e58p-5f,  -0x1.bd6cb4p-5f,
-    -0x1.2f6002p-4f,  -0x1.919726p-4f,  -0x1.63dc6ap-3f,  -0x1.19619cp-3f,  -0x1.ad315cp-4f,
-    -0x1.3c9956p-4f,  -0x1.c2d966p-5f,  -0x1.37439cp-5f,  -0x1.a10ef8p-6f,  -0x1.1083f4p-6f,
-    -0x1.5c4da6p-7f,  -0x1.b504bcp-8f,  -0x1.0db64ap-8f,  -0x1.46ef2ep-9f,  -0x1.816314p-10f,
-    -0x1.a97656p-11f, -0x1.008016p-1f,  -0x1.ff00e6p-2f,  -0x1.fd204cp-2f,  -0x1.fa8dbap-2f,
-    -0x1.f7216p-2f,   -0x1.f28dfap-2f,  -0x1.ec76b6p-2f,  -0x1.e48346p-2f,  -0x1.da1b88p-2f,
-    -0x1.cce722p-2f,  -0x1.bc1ccp-2f,   -0x1.a791d6p-2f,  -0x1.8e7f8p-2f,   -0x1.714206p-2f,
-    -0x1.4f7a8cp-2f,  -0x1.2a6eeep-2f,  -0x1.028aep-2f,   -0x1.b40202p-3f,  0x1.1a33c6p-5f,
-    0x1.8658dp-6f,    0x1.02133ep-6f,   0x1.49f202p-7f,   0x1.9447e6p-8f,   0x1.e1cce2p-9f,
-    0x1.15f26ap-9f,   0x1.3c6db2p-10f,  0x1.649d6ep-11f,  0x1.98efdap-12f,  0x1.e57728p-13f,
-    0x1.354818p-13f,  0x1.adf77p-14f,   0x1.48cb1cp-14f,  0x1.90094p-2f,    0x1.72b212p-2f,
-    0x1.63ec6ap-2f,   0x1.55201ap-2f,   0x1.459466p-2f,   0x1.35092ap-2f,   0x1.22e868p-2f,
-    0x1.0f8f0ep-2f,   0x1.f4c654p-3f,   0x1.c8597ep-3f,   0x1.98cae4p-3f,   0x1.687164p-3f,
-    0x1.3699bep-3f,   0x1.062d36p-3f,   0x1.adb1d8p-4f,   0x1.571b9cp-4f,   0x1.08274ap-4f,
-    0x1.8a5fa8p-5f};
+    0x1.0217dap-3f,   0x1.41de22p-3f,   0x1.8558f2p-3f,   0x1.c9773ep-3f,   0x1.05460cp-2f,
+    0x1.231a34p-2f,   0x1.3d0162p-2f,   0x1.52d3e6p-2f,   0x1.6459dep-2f,   0x1.7232bep-2f,
+    0x1.7cbb0ep-2f,   0x1.84be38p-2f,   0x1.8ab7fap-2f,   0x1.8f531cp-2f,   0x0p+0f,
+    0x1.1a9458p-15f,  0x1.8228b4p-14f,  0x1.a65e2ep-13f,  0x1.9456f6p-12f,  0x1.6c4daap-11f,
+    0x1.393722p-10f,  0x1.053b46p-9f,   0x1.a8f902p-9f,   0x1.5229a2p-8f,   0x1.07fbc4p-7f,
+    0x1.93b7a4p-7f,   0x1.2ece3ep-6f,   0x1.bc2372p-6f,   0x1.3e8e58p-5f,   0x1.bd6cb4p-5f,
+    0x1.2f6002p-4f,   0x1.919726p-4f,   0x1.63dc6ap-3f,   0x1.19619cp-3f,   0x1.ad315cp-4f,
+    0x1.3c9956p-4f,   0x1.c2d966p-5f,   0x1.37439cp-5f,   0x1.a10ef8p-6f,   0x1.1083f4p-6f,
+    0x1.5c4da6p-7f,   0x1.b504bcp-8f,   0x1.0db64ap-8f,   0x1.46ef2ep-9f,   0x1.816314p-10f,
+    0x1.a97656p-11f,  0x1.008016p-1f,   0x1.ff00e6p-2f,   0x1.fd204cp-2f,   0x1.fa8dbap-2f,
+    0x1.f7216p-2f,    0x1.f28dfap-2f,   0x1.ec76b6p-2f,   0x1.e48346p-2f,   0x1.da1b88p-2f,
+    0x1.cce722p-2f,   0x1.bc1ccp-2f,    0x1.a791d6p-2f,   0x1.8e7f8p-2f,    0x1.714206p-2f,
+    0x1.4f7a8cp-2f,   0x1.2a6eeep-2f,   0x1.028aep-2f,    0x1.b40202p-3f,   -0x1.1a33c6p-5f,
+    -0x1.8658dp-6f,   -0x1.02133ep-6f,  -0x1.49f202p-7f,  -0x1.9447e6p-8f,  -0x1.e1cce2p-9f,
+    -0x1.15f26ap-9f,  -0x1.3c6db2p-10f, -0x1.649d6ep-11f, -0x1.98efdap-12f, -0x1.e57728p-13f,
+    -0x1.354818p-13f, -0x1.adf77p-14f,  -0x1.48cb1cp-14f, -0x1.90094p-2f,   -0x1.72b212p-2f,
+    -0x1.63ec6ap-2f,  -0x1.55201ap-2f,  -0x1.459466p-2f,  -0x1.35092ap-2f,  -0x1.22e868p-2f,
+    -0x1.0f8f0ep-2f,  -0x1.f4c654p-3f,  -0x1.c8597ep-3f,  -0x1.98cae4p-3f,  -0x1.687164p-3f,
+    -0x1.3699bep-3f,  -0x1.062d36p-3f,  -0x1.adb1d8p-4f,  -0x1.571b9cp-4f,  -0x1.08274ap-4f,
+    -0x1.8a5fa8p-5f};
 #define GELU_LAYOUT 0, 0.00390625
 ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
     0x1.aa53f8p-2f,  0x1.90f1bep-2f,  0x1.748aep-2f,   0x1.555bcp-2f,   0x1.354d34p-2f,
@@ -176,7 +178,9 @@ ALIGNED UNUSED static const real LOG1P_SERIES[] = {-0x1.fd7d6cp-2f, 0x1.3b5a0cp-
 #define NATURAL_RATE ((exp_rate){0x1p+0f, 0x1.715476p+0f, 0x1.62e4p-1f, 0x1.7f7d1cp-20f})
 #define GAUSSIAN_RATE ((exp_rate){-0x1p-1f, -0x1.715476p-1f, -0x1.63p+0f, 0x1.bd0106p-12f})
 #define NEAR_GAUSSIAN_RATE ((exp_rate){-0x1.ffd7e4p-2f, -0x1.713786p-1f, -0x1.63p+0f, 0x0p+0f})
-#define GELU_TANH_RATE ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36cp+3f, -0x1.9d56d8p-9f})
+#define GELU_TANH_RATE ((exp_rate){0x1.2444f2p-4f, 0x1.a5a7dp-4f, 0x1.36cp+3f, 0x1.9d56d8p-9f})
+#define GELU_TANH_DECAY_RATE                                                                       \
+    ((exp_rate){-0x1.2444f2p-4f, -0x1.a5a7dp-4f, -0x1.36cp+3f, -0x1.9d56d8p-9f})
 #define HYTANA_RATE ((exp_rate){-0x1.439582p+0f, -0x1.d2d542p+0f, -0x1.18cp-1f, -0x1.2ebf32p-15f})
 #define LN2_PARTS 1687
 #define LN2_PART (0x1.aed596p-12f)
@@ -300,38 +304,38 @@ ALIGNED UNUSED static const real TANH_PIECES[] = {
     0x1.01d2dcp-3f,   0x1.749584p-4f,   0x1.d1e81p-5f,    0x1.c81db6p-6f,   0x1.724d1p-8f};
 #define TANH_LAYOUT 1.125, 0.6875
 ALIGNED UNUSED static const real GELU_PIECES[] = {
-    -0x1.ba4416p-6f,  -0x1.6620b8p-5f,  -0x1.01a17ap-4f,  -0x1.559ef4p-4f,  -0x1.ab34e4p-4f,
-    -0x1.ff8cb2p-4f,  -0x1.285c44p-3f,  -0x1.4ec37cp-3f,  -0x1.82adc8p-3f,  -0x1.c03b1ep-3f,
-    -0x1.f3e238p-3f,  -0x1.0f75fp-2f,   -0x1.215eb4p-2f,  -0x1.304f26p-2f,  -0x1.3cd2ep-2f,
-    -0x1.475cd4p-2f,  -0x1.54072ep-2f,  -0x1.612fccp-2f,  -0x1.6b01d8p-2f,  -0x1.727ef4p-2f,
-    -0x1.785162p-2f,  -0x1.7cec22p-2f,  0x0p+0f,          -0x1.35d928p-21f, -0x1.f436c8p-17f,
-    -0x1.57b38ep-13f, -0x1.6a5278p-11f, -0x1.ed548cp-10f, -0x1.051d16p-8f,  -0x1.d5a48ap-8f,
-    -0x1.78ffc2p-7f,  -0x1.167a28p-6f,  -0x1.901b6ep-2f,  -0x1.646234p-2f,  -0x1.39f4dp-2f,
-    -0x1.12a878p-2f,  -0x1.deaaep-3f,   -0x1.a06374p-3f,  -0x1.6a2becp-3f,  -0x1.3b570cp-3f,
-    -0x1.01ff9p-3f,   -0x1.8c8878p-4f,  -0x1.348286p-4f,  -0x1.e647e6p-5f,  -0x1.8423ccp-5f,
-    -0x1.39952ep-5f,  -0x1.003eap-5f,   -0x1.a73b1p-6f,   -0x1.44d12p-6f,   -0x1.d33ebep-7f,
-    -0x1.5a2ba6p-7f,  -0x1.070718p-7f,  -0x1.98783p-8f,   -0x1.432eb6p-8f,  -0x1p-1f,
-    -0x1.fff85cp-2f,  -0x1.ff9c84p-2f,  -0x1.fd84a2p-2f,  -0x1.f8830ap-2f,  -0x1.effeb2p-2f,
-    -0x1.e3f224p-2f,  -0x1.d4bcecp-2f,  -0x1.c2f4ep-2f,   -0x1.af42aep-2f,  0x1.ab2852p-3f,
-    0x1.574842p-3f,   0x1.12767p-3f,    0x1.b67fb6p-4f,   0x1.5ef52cp-4f,   0x1.19effcp-4f,
-    0x1.c72f06p-5f,   0x1.717c44p-5f,   0x1.126b16p-5f,   0x1.76c4cp-6f,    0x1.062e14p-6f,
-    0x1.775618p-7f,   0x1.1272bcp-7f,   0x1.994e0cp-8f,   0x1.36c178p-8f,   0x1.dfb994p-9f,
-    0x1.5044aep-9f,   0x1.b358dap-10f,  0x1.2751c8p-10f,  0x1.a17908p-11f,  0x1.321ab2p-11f,
-    0x1.d00e62p-12f,  0x1.988342p-2f,   0x1.97eb9ap-2f,   0x1.9495p-2f,     0x1.89abeep-2f,
-    0x1.78291p-2f,    0x1.61c79p-2f,    0x1.48700cp-2f,   0x1.2dc7ccp-2f,   0x1.1310ep-2f,
-    0x1.f25a1cp-3f,   -0x1.e886c4p-5f,  -0x1.5941fcp-5f,  -0x1.ebd15ep-6f,  -0x1.61c81ap-6f,
-    -0x1.014ac2p-6f,  -0x1.7a8572p-7f,  -0x1.19a1c2p-7f,  -0x1.a7cfe2p-8f,  -0x1.1b9dd8p-8f,
-    -0x1.558fd8p-9f,  -0x1.aae9acp-10f, -0x1.13d472p-10f, -0x1.6f3126p-11f, -0x1.f5f97ep-12f,
-    -0x1.5f5cd6p-12f, -0x1.f676e8p-13f, -0x1.3c7c66p-13f, -0x1.66939ap-14f, -0x1.ad11aap-15f,
-    -0x1.0cb1aap-15f, -0x1.5dca52p-16f, -0x1.d6bd4ap-17f, -0x1.ff2498p-3f,  -0x1.f3fcf4p-3f,
-    -0x1.d7d8dp-3f,   -0x1.a49d2ep-3f,  -0x1.6dd862p-3f,  -0x1.396514p-3f,  -0x1.09eaecp-3f,
-    -0x1.c0a534p-4f,  -0x1.793794p-4f,  -0x1.3caaccp-4f,  0x1.d884b8p-8f,   0x1.20aa1p-8f,
-    0x1.69eef4p-9f,   0x1.d0ce0ep-10f,  0x1.312964p-10f,  0x1.9909bep-11f,  0x1.176c7p-11f,
-    0x1.8496ecp-12f,  0x1.d2d844p-13f,  0x1.ee67e2p-14f,  0x1.1399b2p-14f,  0x1.414eb2p-15f,
-    0x1.85868p-16f,   0x1.e8b98ep-17f,  0x1.3c0804p-17f,  0x1.a3dcccp-18f,  0x1.dddfe6p-19f,
-    0x1.df3ab6p-20f,  0x1.00d622p-20f,  0x1.22c4ep-21f,   0x1.586ffp-22f,   0x1.a7acccp-23f,
-    0x1.fe8284p-4f,   0x1.a9adc6p-4f,   0x1.4eae36p-4f,   0x1.e6755p-5f,    0x1.6539dep-5f,
-    0x1.08bb9cp-5f,   0x1.8bc404p-6f,   0x1.2a44f2p-6f,   0x1.c5265ep-7f,   0x1.5adaf8p-7f};
+    0x1.ba4416p-6f,   0x1.6620b8p-5f,   0x1.01a17ap-4f,   0x1.559ef4p-4f,   0x1.ab34e4p-4f,
+    0x1.ff8cb2p-4f,   0x1.285c44p-3f,   0x1.4ec37cp-3f,   0x1.82adc8p-3f,   0x1.c03b1ep-3f,
+    0x1.f3e238p-3f,   0x1.0f75fp-2f,    0x1.215eb4p-2f,   0x1.304f26p-2f,   0x1.3cd2ep-2f,
+    0x1.475cd4p-2f,   0x1.54072ep-2f,   0x1.612fccp-2f,   0x1.6b01d8p-2f,   0x1.727ef4p-2f,
+    0x1.785162p-2f,   0x1.7cec22p-2f,   0x0p+0f,          0x1.35d928p-21f,  0x1.f436c8p-17f,
+    0x1.57b38ep-13f,  0x1.6a5278p-11f,  0x1.ed548cp-10f,  0x1.051d16p-8f,   0x1.d5a48ap-8f,
+    0x1.78ffc2p-7f,   0x1.167a28p-6f,   0x1.901b6ep-2f,   0x1.646234p-2f,   0x1.39f4dp-2f,
+    0x1.12a878p-2f,   0x1.deaaep-3f,    0x1.a06374p-3f,   0x1.6a2becp-3f,   0x1.3b570cp-3f,
+    0x1.01ff9p-3f,    0x1.8c8878p-4f,   0x1.348286p-4f,   0x1.e647e6p-5f,   0x1.8423ccp-5f,
+    0x1.39952ep-5f,   0x1.003eap-5f,    0x1.a73b1p-6f,    0x1.44d12p-6f,    0x1.d33ebep-7f,
+    0x1.5a2ba6p-7f,   0x1.070718p-7f,   0x1.98783p-8f,    0x1.432eb6p-8f,   0x1p-1f,
+    0x1.fff85cp-2f,   0x1.ff9c84p-2f,   0x1.fd84a2p-2f,   0x1.f8830ap-2f,   0x1.effeb2p-2f,
+    0x1.e3f224p-2f,   0x1.d4bcecp-2f,   0x1.c2f4ep-2f,    0x1.af42aep-2f,   -0x1.ab2852p-3f,
+    -0x1.574842p-3f,  -0x1.12767p-3f,   -0x1.b67fb6p-4f,  -0x1.5ef52cp-4f,  -0x1.19effcp-4f,
+    -0x1.c72f06p-5f,  -0x1.717c44p-5f,  -0x1.126b16p-5f,  -0x1.76c4cp-6f,   -0x1.062e14p-6f,
+    -0x1.775618p-7f,  -0x1.1272bcp-7f,  -0x1.994e0cp-8f,  -0x1.36c178p-8f,  -0x1.dfb994p-9f,
+    -0x1.5044aep-9f,  -0x1.b358dap-10f, -0x1.2751c8p-10f, -0x1.a17908p-11f, -0x1.321ab2p-11f,
+    -0x1.d00e62p-12f, -0x1.988342p-2f,  -0x1.97eb9ap-2f,  -0x1.9495p-2f,    -0x1.89abeep-2f,
+    -0x1.78291p-2f,   -0x1.61c79p-2f,   -0x1.48700cp-2f,  -0x1.2dc7ccp-2f,  -0x1.1310ep-2f,
+    -0x1.f25a1cp-3f,  0x1.e886c4p-5f,   0x1.5941fcp-5f,   0x1.ebd15ep-6f,   0x1.61c81ap-6f,
+    0x1.014ac2p-6f,   0x1.7a8572p-7f,   0x1.19a1c2p-7f,   0x1.a7cfe2p-8f,   0x1.1b9dd8p-8f,
+    0x1.558fd8p-9f,   0x1.aae9acp-10f,  0x1.13d472p-10f,  0x1.6f3126p-11f,  0x1.f5f97ep-12f,
+    0x1.5f5cd6p-12f,  0x1.f676e8p-13f,  0x1.3c7c66p-13f,  0x1.66939ap-14f,  0x1.ad11aap-15f,
+    0x1.0cb1aap-15f,  0x1.5dca52p-16f,  0x1.d6bd4ap-17f,  0x1.ff2498p-3f,   0x1.f3fcf4p-3f,
+    0x1.d7d8dp-3f,    0x1.a49d2ep-3f,   0x1.6dd862p-3f,   0x1.396514p-3f,   0x1.09eaecp-3f,
+    0x1.c0a534p-4f,   0x1.793794p-4f,   0x1.3caaccp-4f,   -0x1.d884b8p-8f,  -0x1.20aa1p-8f,
+    -0x1.69eef4p-9f,  -0x1.d0ce0ep-10f, -0x1.312964p-10f, -0x1.9909bep-11f, -0x1.176c7p-11f,
+    -0x1.8496ecp-12f, -0x1.d2d844p-13f, -0x1.ee67e2p-14f, -0x1.1399b2p-14f, -0x1.414eb2p-15f,
+    -0x1.85868p-16f,  -0x1.e8b98ep-17f, -0x1.3c0804p-17f, -0x1.a3dcccp-18f, -0x1.dddfe6p-19f,
+    -0x1.df3ab6p-20f, -0x1.00d622p-20f, -0x1.22c4ep-21f,  -0x1.586ffp-22f,  -0x1.a7acccp-23f,
+    -0x1.fe8284p-4f,  -0x1.a9adc6p-4f,  -0x1.4eae36p-4f,  -0x1.e6755p-5f,   -0x1.6539dep-5f,
+    -0x1.08bb9cp-5f,  -0x1.8bc404p-6f,  -0x1.2a44f2p-6f,  -0x1.c5265ep-7f,  -0x1.5adaf8p-7f};
 #define GELU_LAYOUT 0.875, 0.875
 ALIGNED UNUSED static const real GELU_SLOPE_PIECES[] = {
     0x1.f9179ap-2f,   0x1.f2fc16p-2f,   0x1.ead14ep-2f,   0x1.e0e962p-2f,   0x1.d5a746p-2f,
@@ -401,6 +405,8 @@ ALIGNED UNUSED static const real LOG1P_SERIES[] = {
 #define NEAR_GAUSSIAN_RATE                                                                         \
     ((exp_rate){-0x1.ffd7e31010c2ap-2, -0x1.713786d9c7c09p-1, -0x1.63p+0, 0x0p+0})
 #define GELU_TANH_RATE                                                                             \
+    ((exp_rate){0x1.2444f2a4d8b4bp-4, 0x1.a5a7cf7572a98p-4, 0x1.36ep+3, -0x1.8aa4a22b6dec7p-11})
+#define GELU_TANH_DECAY_RATE                                                                       \
     ((exp_rate){-0x1.2444f2a4d8b4bp-4, -0x1.a5a7cf7572a98p-4, -0x1.36ep+3, 0x1.8aa4a22b6dec7p-11})
 #define HYTANA_RATE                                                                                \
     ((exp_rate){-0x1.4395810624dd3p+0, -0x1.d2d54197a9531p+0, -0x1.18cp-1, -0x1.2ebf31c78a0dbp-15})

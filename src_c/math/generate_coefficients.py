@@ -185,7 +185,8 @@ def exp_constants(precision: Precision) -> Iterator[str]:
         ("NATURAL", mpf(1)),
         ("GAUSSIAN", mpf(-0.5)),
         ("NEAR_GAUSSIAN", NEAR_GAUSSIAN_RATE),
-        ("GELU_TANH", -GELU_TANH_CUBIC),
+        ("GELU_TANH", GELU_TANH_CUBIC),
+        ("GELU_TANH_DECAY", -GELU_TANH_CUBIC),
         ("HYTANA", -HYTANA_RATE),
     ]:
         # Short, so that its product with any exponent is exact, and with exp_offset. Only the
@@ -309,8 +310,8 @@ def octave_tables(precision: Precision) -> Iterator[str]:
         precision, "TANH", mp.tanh, tanh, first=[0, 1], constant_from=precision.pick(8.2, 0, half=5)
     )
     half = precision.round(over_gaussian(lambda _: 0.5)(mpf(0)))
-    moment = over_gaussian(lambda x: -x * scaled_erfc(x) / 2)
-    yield from octave_pieces(precision, "GELU", moment, gelu, first=[0, -half])
+    moment = over_gaussian(lambda x: x * scaled_erfc(x) / 2)
+    yield from octave_pieces(precision, "GELU", moment, gelu, first=[0, half])
     factor = over_gaussian(lambda x: scaled_erfc(x) / 2 - x * mp.npdf(0))
     yield from octave_pieces(precision, "GELU_SLOPE", factor, slope, first=[half], floor=0.3)
 

@@ -17,14 +17,13 @@
 INLINE vec lower_exponent(vec y) {
     return bits_sub(y, splat_bits((real_bits)LIFT << MANTISSA_BITS));
 }
-INLINE vec halfway_to_normal(vec y, int sign) {
-    return mul_add(y, splat(0.5), splat(sign * LIFTED_SMALLEST_NORMAL / 2));
+INLINE vec halfway_to_normal(vec y) {
+    return mul_add(y, splat(0.5), splat(LIFTED_SMALLEST_NORMAL / 2));
 }
 
 #if STALLS_ON_UNDERFLOW
-/* These take a finite y of the sign in their names, and may lose a NaN. */
-INLINE vec unlift_positive(vec y) { return lower_exponent(at_least(y, halfway_to_normal(y, 1))); }
-INLINE vec unlift_negative(vec y) { return lower_exponent(at_most(y, halfway_to_normal(y, -1))); }
+/* For a finite y >= 0. It may lose a NaN. */
+INLINE vec unlift_positive(vec y) { return lower_exponent(at_least(y, halfway_to_normal(y))); }
 
 /* For y >= 0 or NaN. */
 INLINE vec unlift(vec y) { return at_most(y, unlift_positive(y)); }
@@ -32,7 +31,6 @@ INLINE vec unlift_signed(vec y) { return bit_or(unlift(magnitude(y)), sign_bit(y
 #else
 INLINE vec unlift(vec y) { return mul(y, splat(1 / LIFTED_ONE)); }
 #define unlift_positive unlift
-#define unlift_negative unlift
 #define unlift_signed unlift
 #endif
 

@@ -27,20 +27,20 @@ INLINE vec near_gaussian(vec a) {
     return exp_normal(exp_split_product(LIFT, NEAR_GAUSSIAN_RATE, first, second, NULL));
 }
 
-/* -a Phi(-a) */
+/* a Phi(-a) */
 INLINE vec tail_moment(vec a) { return mul(OCTAVE_PIECES(GELU, a), near_gaussian(a)); }
 /* Phi(-a) - a phi(a) */
 INLINE vec tail_slope(vec a) { return mul(OCTAVE_PIECES(GELU_SLOPE, a), near_gaussian(a)); }
 #else
-/* -1 / erfcx(a / sqrt 2). The fitted ratio is a small part of the sum, and so is its error. */
+/* 1 / erfcx(a / sqrt 2). The fitted ratio is a small part of the sum, and so is its error. */
 INLINE vec tail_divisor(vec a) {
     vec ratio = divide(POLYNOMIAL(ERFC_NUMERATOR, a), POLYNOMIAL(ERFC_DENOMINATOR, a));
-    return fused_mul_add(a, splat(-1.25), sub_product(splat(-1), a, ratio));
+    return fused_mul_add(a, splat(1.25), mul_add(a, ratio, splat(1)));
 }
 
 INLINE vec tail_moment(vec a) { return quotient(times_gaussian(a, a, 1), tail_divisor(a)); }
 INLINE vec tail_slope(vec a) {
-    vec tail = divide(splat(-1), tail_divisor(a));
+    vec tail = divide(splat(1), tail_divisor(a));
     return times_gaussian(sub_product(tail, a, splat(2 * 0.39894228040143268)), a, 1);
 }
 #endif

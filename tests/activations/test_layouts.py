@@ -240,3 +240,20 @@ def test_extra_memory_is_bounded_by_a_tile(dtype):
         finally:
             tracemalloc.stop()
         assert peak < x.nbytes / 4, label
+
+
+@pytest.mark.parametrize("f", [fa.gelu, fa.gelu_tanh], ids=str)
+def test_a_far_neighbour_changes_no_bit(f, isa, dtype, rng):
+    """Blocks with no input in the tails take a shorter way. A signalling NaN must hide none."""
+    if dtype in ulp.HALF_DTYPES:
+        x = samples.every_value(dtype)
+    else:
+        steps = np.concatenate([np.arange(-200, 200), rng.integers(-(2**26), 2**26, 5000)])
+        tiny = np.finfo(dtype).smallest_subnormal * steps
+        x = np.concatenate([np.linspace(-40, 40, 200_001), tiny, [0, -0.0] * 64]).astype(dtype)
+    infinity = np.array(np.inf, dtype)
+    signalling = (infinity.view(f"u{infinity.itemsize}") + 1).view(dtype)
+    for neighbour in (infinity, signalling):
+        mixed = np.full((x.size, 3), neighbour)
+        mixed[:, 0] = x
+        ulp.assert_same_bits(f(mixed)[:, 0], f(x))

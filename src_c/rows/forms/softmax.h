@@ -26,7 +26,7 @@ typedef struct {
 /* unlift_positive, which makes subnormal numbers with no operation that underflows. */
 DEFINE_PASS(PROBABILITIES, softmax_row, FROM(e), TO(probabilities), NO_TOTALS) {
     vec lifted = mul(e, r->lifted_factor);
-    return just(bits_sub(at_least(lifted, halfway_to_normal(lifted, 1)), r->lift));
+    return just(bits_sub(at_least(lifted, halfway_to_normal(lifted)), r->lift));
 }
 
 static void settle_softmax(block *b) {
