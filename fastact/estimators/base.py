@@ -209,6 +209,8 @@ class BaseMLP(solvers.Progress, BaseEstimator, ABC):  # type: ignore[misc]
         optimizer = solvers.new_optimizer(self)
         if not (resume and type(getattr(self, "_optimizer", None)) is type(optimizer)):
             self._optimizer = optimizer
+        # The network is built anew when the user replaces a weight.
+        self._optimizer._served = ()
         return nn.Trainer(network, self._new_loss(), self._optimizer, l2=self.alpha, seed=0)
 
     def _check_for_blow_up(self, trainer: nn.Trainer, data: nn.Data, start_values: Array) -> None:

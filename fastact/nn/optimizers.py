@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import weakref
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -16,6 +17,8 @@ from fastact.nn.memory import aligned_copy
 _adam_step = Form("adam_step")
 _momentum_step = Form("momentum_step")
 _nesterov_step = Form("nesterov_step")
+
+_ANOTHER_NETWORK = "this optimiser holds another network's state; make a new one, or reset it"
 
 
 def _fraction(name: str, value: float) -> float:
@@ -31,6 +34,9 @@ def _out_of_range(name: str, value: float, values: Array) -> ValueError:
 class Optimizer(ABC):
     """Holds the state of one network's training. `learning_rate` may change between steps."""
 
+    # The trainer and the network of its last step. A copy may go on with any.
+    _served: tuple[weakref.ref[Any], ...] = ()
+
     def __init__(self, learning_rate: float):
         if not 0 < learning_rate < math.inf:
             raise ValueError(f"learning_rate must be positive, not {learning_rate!r}")
@@ -41,15 +47,25 @@ class Optimizer(ABC):
         """Forget every step taken."""
         self._moments: list[Array] = []
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_served"}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         # joblib hands large arrays to its workers as read-only maps.
         self.__dict__.update(state, _moments=list(map(aligned_copy, state["_moments"])))
+
+    def _serve(self, *trainer_and_network: object) -> None:
+        """Either may change, but not both: a size that fits is no proof of the same network."""
+        earlier = [served() for served in self._served]
+        if self._moments and earlier and not any(now in earlier for now in trainer_and_network):
+            raise ValueError(_ANOTHER_NETWORK)
+        self._served = tuple(map(weakref.ref, trainer_and_network))
 
     def _moments_for(self, values: Array, count: int) -> list[Array]:
         if not self._moments:
             self._moments = [aligned_copy(np.zeros_like(values)) for _ in range(count)]
         elif (self._moments[0].shape, self._moments[0].dtype) != (values.shape, values.dtype):
-            raise ValueError("this optimiser holds another network's state; make a new one")
+            raise ValueError(_ANOTHER_NETWORK)
         return self._moments
 
     @abstractmethod

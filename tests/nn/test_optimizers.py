@@ -61,6 +61,29 @@ def test_one_optimizer_cannot_serve_two_networks():
         optimizer.bind(np.zeros(4), np.zeros(4))
 
 
+@pytest.mark.parametrize("kind", [nn.Adam, nn.SGD])
+def test_a_second_network_of_the_same_size_does_not_inherit_the_moments(kind):
+    X = np.random.default_rng(0).normal(size=(40, 3))
+
+    def trainer(optimizer, network=None):
+        network = network or nn.Network([nn.Dense(1)], input_shape=3, seed=0)
+        return nn.Trainer(network, nn.SquaredError(), optimizer, seed=0)
+
+    def fit(trainer):
+        return trainer.fit(X, X[:, :1], epochs=2)
+
+    shared = kind()
+    first, second = trainer(shared), trainer(shared)
+    fresh = fit(first)
+    assert fit(trainer(shared, first.network))[0] < fresh[0]
+    before = second.network.values.copy()
+    with pytest.raises(ValueError, match="another network"):
+        fit(second)
+    np.testing.assert_array_equal(second.network.values, before)
+    shared.reset()
+    assert fit(trainer(shared)) == fresh
+
+
 @pytest.mark.parametrize("betas", [(0.9, 1 - 1e-8), (1 - 1e-8, 0.999), (1 - 1e-12, 1 - 1e-12)])
 def test_a_beta_that_rounds_to_one_steps_as_in_float64(betas):
     history = np.random.default_rng(0).normal(1, 1, (50, 20))
