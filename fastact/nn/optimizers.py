@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import weakref
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,8 @@ def _out_of_range(name: str, value: float, values: Array) -> ValueError:
 class Optimizer(ABC):
     """Holds the state of one network's training. `learning_rate` may change between steps."""
 
-    # The trainer and the network of its last step. A copy may go on with any.
+    _moments: Sequence[Array] = ()
+    # The trainer and the network of its last step. Copies and pickles leave them out.
     _served: tuple[weakref.ref[Any], ...] = ()
 
     def __init__(self, learning_rate: float):
@@ -45,14 +47,15 @@ class Optimizer(ABC):
 
     def reset(self) -> None:
         """Forget every step taken."""
-        self._moments: list[Array] = []
+        self._moments = []
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_served"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # joblib hands large arrays to its workers as read-only maps.
-        self.__dict__.update(state, _moments=list(map(aligned_copy, state["_moments"])))
+        self.__dict__.update(state)
+        self._moments = list(map(aligned_copy, self._moments))
 
     def _serve(self, *trainer_and_network: object) -> None:
         """Either may change, but not both: a size that fits is no proof of the same network."""
@@ -61,7 +64,7 @@ class Optimizer(ABC):
             raise ValueError(_ANOTHER_NETWORK)
         self._served = tuple(map(weakref.ref, trainer_and_network))
 
-    def _moments_for(self, values: Array, count: int) -> list[Array]:
+    def _moments_for(self, values: Array, count: int) -> Sequence[Array]:
         if not self._moments:
             self._moments = [aligned_copy(np.zeros_like(values)) for _ in range(count)]
         elif (self._moments[0].shape, self._moments[0].dtype) != (values.shape, values.dtype):

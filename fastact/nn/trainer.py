@@ -207,7 +207,8 @@ class Trainer:
         network, batch_size, sparse = self.network, self.batch_size, is_sparse(data.inputs)
         inputs, targets, sample_weights = data
         penalize = self._bind_penalty()
-        self.optimizer._serve(self, network)
+        if isinstance(self.optimizer, Optimizer):
+            self.optimizer._serve(self, network)
         update = [self.optimizer.bind(network.values, network.gradients), *network.constraints]
         batch = weights = None
         total, seen = 0.0, 0

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -80,8 +82,28 @@ def test_a_second_network_of_the_same_size_does_not_inherit_the_moments(kind):
     with pytest.raises(ValueError, match="another network"):
         fit(second)
     np.testing.assert_array_equal(second.network.values, before)
+    assert fit(trainer(copy.copy(shared), copy.copy(first.network)))[0] < fresh[0]
     shared.reset()
     assert fit(trainer(shared)) == fresh
+
+
+@pytest.mark.parametrize("base", [nn.Optimizer, object])
+def test_a_users_own_optimizer_needs_only_its_public_methods(base):
+    class Plain(base):
+        def __init__(self):
+            self.learning_rate = 0.1
+
+        def reset(self):
+            pass
+
+        def bind(self, values, gradients):
+            return lambda: np.subtract(values, self.learning_rate * gradients, values)
+
+    X = np.random.default_rng(0).normal(size=(40, 3))
+    network = nn.Network([nn.Dense(1)], input_shape=3, seed=0)
+    trainer = copy.deepcopy(nn.Trainer(network, nn.SquaredError(), Plain(), seed=0))
+    losses = trainer.fit(X, X[:, :1], epochs=30)
+    assert losses[-1] < losses[0] / 100
 
 
 @pytest.mark.parametrize("betas", [(0.9, 1 - 1e-8), (1 - 1e-8, 0.999), (1 - 1e-12, 1 - 1e-12)])
