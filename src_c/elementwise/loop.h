@@ -121,7 +121,7 @@ INLINE void load_first_data(const loop_state *s, size_t at, size_t width, vec *f
     EACH_OF(width) first[u] = load(s->operands[0] + at + u * LANES);
 }
 
-/* A NaN counts as near. As a bound it is ignored, so it hides no lane of another vector. */
+/* A NaN counts as near. at_least skips one in its second argument, so it hides no far lane. */
 INLINE bool is_near(const loop_state *s, size_t at, int reach) {
     vec x[UNROLL], size = splat(reach);
     load_first_data(s, at, UNROLL, x);

@@ -70,6 +70,13 @@ ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {
     (real_bits)-694486, (real_bits)-673346, (real_bits)-646004, (real_bits)-612322,
     (real_bits)-572163, (real_bits)-525384, (real_bits)-471841, (real_bits)-411385,
     (real_bits)-343865, (real_bits)-269126, (real_bits)-187011, (real_bits)-97357};
+ALIGNED UNUSED static const real ROUGH_POWERS[] = {
+    0x1p+0f,        0x1.059b0ep+0f, 0x1.0b5586p+0f, 0x1.11301ep+0f, 0x1.172b84p+0f, 0x1.1d4874p+0f,
+    0x1.2387a6p+0f, 0x1.29e9ep+0f,  0x1.306fep+0f,  0x1.371a74p+0f, 0x1.3dea64p+0f, 0x1.44e086p+0f,
+    0x1.4bfdaep+0f, 0x1.5342b6p+0f, 0x1.5ab07ep+0f, 0x1.6247ecp+0f, 0x1.6a09e6p+0f, 0x1.71f75ep+0f,
+    0x1.7a1148p+0f, 0x1.82589ap+0f, 0x1.8ace54p+0f, 0x1.93737cp+0f, 0x1.9c4918p+0f, 0x1.a5503cp+0f,
+    0x1.ae89fap+0f, 0x1.b7f77p+0f,  0x1.c199bep+0f, 0x1.cb720ep+0f, 0x1.d5818ep+0f, 0x1.dfc974p+0f,
+    0x1.ea4afap+0f, 0x1.f50766p+0f};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.fff8acp-2f, -0x1.ffbc1cp-2f, -0x1.ff08d8p-2f, -0x1.fdef0cp-2f, -0x1.fc7ed8p-2f,
     -0x1.fac4cp-2f,  -0x1.f8cb68p-2f, -0x1.f69c02p-2f, -0x1.f43e7ap-2f, -0x1.f1b9b6p-2f,
@@ -248,6 +255,13 @@ ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {
     (real_bits)-8938187, (real_bits)-8913874, (real_bits)-8883289, (real_bits)-8846294,
     (real_bits)-8802749, (real_bits)-8752510, (real_bits)-8695430, (real_bits)-8631361,
     (real_bits)-8560148, (real_bits)-8481636, (real_bits)-8395665, (real_bits)-8302070};
+ALIGNED UNUSED static const real ROUGH_POWERS[] = {
+    0x1.02de12p-1f, 0x1.088932p-1f, 0x1.0e5418p-1f, 0x1.143f78p-1f, 0x1.1a4c06p-1f, 0x1.207a7cp-1f,
+    0x1.26cb9ap-1f, 0x1.2d402p-1f,  0x1.33d8d6p-1f, 0x1.3a9686p-1f, 0x1.417ap-1f,   0x1.488418p-1f,
+    0x1.4fb5a6p-1f, 0x1.570f86p-1f, 0x1.5e929cp-1f, 0x1.663fcep-1f, 0x1.6e1808p-1f, 0x1.761c3cp-1f,
+    0x1.7e4d5ep-1f, 0x1.86ac6ep-1f, 0x1.8f3a6ap-1f, 0x1.97f85cp-1f, 0x1.a0e74ep-1f, 0x1.aa0854p-1f,
+    0x1.b35c86p-1f, 0x1.bce504p-1f, 0x1.c6a2f4p-1f, 0x1.d0977ep-1f, 0x1.dac3d8p-1f, 0x1.e52938p-1f,
+    0x1.efc8dep-1f, 0x1.faa414p-1f};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.fffff6p-2f, -0x1.fffe76p-2f, -0x1.fff42ap-2f, -0x1.ffda9ap-2f, -0x1.ffad52p-2f,
     -0x1.ff696p-2f,  -0x1.ff0ceep-2f, -0x1.fe970cp-2f, -0x1.fe076ap-2f, -0x1.fd5e3p-2f,
@@ -554,6 +568,22 @@ ALIGNED UNUSED static const real_bits ROUGH_POWER_OFFSETS[] = {(real_bits)0,
                                                                (real_bits)-253317749583204,
                                                                (real_bits)-184611166772089,
                                                                (real_bits)-100400721784614};
+ALIGNED UNUSED static const real ROUGH_POWERS[] = {0x1p+0,
+                                                   0x1.0b5586cf9890fp+0,
+                                                   0x1.172b83c7d517bp+0,
+                                                   0x1.2387a6e756238p+0,
+                                                   0x1.306fe0a31b715p+0,
+                                                   0x1.3dea64c123422p+0,
+                                                   0x1.4bfdad5362a27p+0,
+                                                   0x1.5ab07dd485429p+0,
+                                                   0x1.6a09e667f3bcdp+0,
+                                                   0x1.7a11473eb0187p+0,
+                                                   0x1.8ace5422aa0dbp+0,
+                                                   0x1.9c49182a3f09p+0,
+                                                   0x1.ae89f995ad3adp+0,
+                                                   0x1.c199bdd85529cp+0,
+                                                   0x1.d5818dcfba487p+0,
+                                                   0x1.ea4afa2a490dap+0};
 ALIGNED UNUSED static const real LOG1P_PIECES[] = {
     -0x1.ffffffffffffep-2, -0x1.ffffffffb8e49p-2, -0x1.ffffffc16d785p-2, -0x1.fffffba419123p-2,
     -0x1.ffffe21c909f6p-2, -0x1.ffff84878fad5p-2, -0x1.fffe8ae730456p-2, -0x1.fffc6f13ade77p-2,

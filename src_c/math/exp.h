@@ -109,7 +109,7 @@ INLINE exp_parts exp_split_product(int lift, exp_rate rate, vec a, vec b, const 
     const double step = (double)rate.step_high + rate.step_low;
     if (ACCURACY == 16)
         return exp_assemble(lift, shifted, n, sub_product(product, n, splat(step)), rate.rate);
-    /* Where the short step falls short of the true one, the product shrinks to match. */
+    /* Rather than add step_low to the step, scale the product by step_high / step. */
     vec r = fused_mul_add(a, b, exp_multiple(lift, shifted, -rate.step_high));
     if (b_low)
         r = mul_add(a, sub_product(*b_low, b, splat(rate.step_low / step)), r);

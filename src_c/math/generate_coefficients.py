@@ -285,7 +285,10 @@ def exp_tables(precision: Precision, size: int) -> Iterator[str]:
         start = rough_start(precision, powers, reach)
     yield array(precision, "ROUGH_SERIES", series)
     yield constant(precision, "ROUGH_START", start)
-    yield power_offsets(precision, "ROUGH_POWER_OFFSETS", [p / start for p in powers])
+    powers = [power / start for power in powers]
+    yield power_offsets(precision, "ROUGH_POWER_OFFSETS", powers)
+    if size > 8:
+        yield array(precision, "ROUGH_POWERS", powers)
 
 
 def log1p_tables(precision: Precision, size: int) -> Iterator[str]:

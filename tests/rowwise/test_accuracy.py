@@ -14,7 +14,7 @@ from tests.backends import Driver, using_isa
 from tests.reference_rows import FROM_OUTPUT, ROW_FORMULAS
 from tests.rowwise.forms import NAMES, REDUCTIONS
 
-# Each side of every change of method: riffled, transposed, along the row, careful, several tiles.
+# Each side of every change of method: riffled, transposed, along the row, several tiles.
 LENGTHS = (1, 2, 3, 5, 8, 13, 16, 21, 25, 100, 128, 1024, 1025, 9000)
 DISTINCT = 12
 ISAS = fa.info().available_isas

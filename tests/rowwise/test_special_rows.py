@@ -256,3 +256,18 @@ def test_skipping_the_dropped_ends_of_rows_changes_no_bit(length, isa, full_dtyp
     for end in [1, *rng.integers(1, length, 20), length]:
         keep = np.arange(length) < np.c_[rng.integers(max(end - 9, 1), end + 1, 5)]
         ulp.assert_same_bits(fa.softmax(x, mask=keep), fa.softmax(np.where(keep, x, -inf)))
+
+
+@pytest.mark.parametrize("length", [128, 1006])
+def test_a_crowd_of_like_entries_does_not_bias_the_sum(length, isa, rng):
+    """Subtracting the maximum would round the crowd down and the second entry up, each by nearly
+    half a ULP of 4."""
+    rows = 2_000_000 // length
+    x = np.full((rows, length), 2.379e-7, np.float32)
+    x[:, 0] = rng.uniform(4, 4.2, rows)
+    x[:, 1] = np.float32(rng.integers(0, 2**16, rows) * 2**-21 - 2.3e-7)
+    x[0, :2] = 4.121662616729736, 0.03173570707440376
+    e = np.exp(wide(x))
+    exact = e[:, 1] / e.sum(axis=1)
+    errors = np.abs(fa.softmax(x)[:, 1] - exact) / np.spacing(np.float32(exact))
+    assert (errors <= 8 + x[:, 0] - x[:, 1]).all()

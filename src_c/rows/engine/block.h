@@ -68,6 +68,7 @@ struct block {
     range rows;
     size_t next_row, end; /* of the task */
     bool is_whole;        /* the rows fit `tile`, which then lasts from pass to pass */
+    bool is_unbuffered;   /* the form may say so if its passes without sums use no buffer */
     tile tile;
     /* Bit k is set if staged[k] serves every block, and if it stands for an absent operand. */
     unsigned lasting_buffers, absent_buffers;

@@ -52,8 +52,11 @@ static void run_segment(void *context, size_t segment, void *memory) {
     start_tally(&w->of_segment, b, job->step->traits);
     size_t first = segment * p->segment_length, end = smaller(p->length, first + p->segment_length);
     move_tile(&t, b->rows, (range){first, 0});
-    for (; first < end; first += p->tile_length) {
-        t.extent.entries = (range){first, smaller(p->tile_length, end - first)};
+    /* The tiles decide the order of a sum. Other passes need them only to fit the buffers. */
+    bool at_once = b->is_unbuffered && !(job->step->traits & SUMS);
+    const size_t length = at_once ? p->segment_length : p->tile_length;
+    for (; first < end; first += length) {
+        t.extent.entries = (range){first, smaller(length, end - first)};
         forget_planes(&t, b->absent_buffers);
         job->run(job->step, &t);
         add_to_tally(&w->of_segment, b, job->step->traits, w->of_tile);
@@ -128,6 +131,7 @@ static block *start_task(const row_plan *p, size_t task, task_memory *memory) {
     b->end = smaller(p->row_count, b->next_row + p->task_rows);
     b->rows = (range){b->next_row, smaller(p->block_rows, b->end - b->next_row)};
     b->is_whole = p->length && p->length <= p->tile_length;
+    b->is_unbuffered = false;
     start_tile(&b->tile, b, &memory->workspace);
     move_tile(&b->tile, b->rows, (range){0, p->length});
     b->lasting_buffers = b->absent_buffers = 0;

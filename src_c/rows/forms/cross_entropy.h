@@ -78,7 +78,7 @@ static void find_losses(block *b, const loss_context *how) {
     zero_ignored_rows(b, FIELD(loss_row, counted));
     find_maximum(b);
     if (how->is_spread) sweep(b, &SPREAD_PART);
-    sum_lesser_exponentials(b, !how->logits.discards_z && can_be_quick(b));
+    sum_exponentials(b, start_lesser_exponentials(b));
     const bool is_plain = !how->is_spread && !how->has_weight;
     const vec share = splat(how->has_labels ? 1 - how->smoothing : 0);
     EACH_STATE(b, loss_row, r) {
@@ -124,8 +124,8 @@ DEFINE_PASS(SPREAD_GRADIENT, loss_row, FROM(e, target, class_weight), TO(loss_gr
 static void write_loss_gradient(block *b, const loss_context *how) {
     const bool is_spread = how->is_spread;
     EACH_STATE(b, loss_row, r) {
-        vec sum = add(excess_over_one(&r->exp), splat(1));
-        r->exp.factor = divide(mul(r->exp.gain, splat(1 / LIFTED_ONE)), sum);
+        vec sum = mul_add(excess_over_one(&r->exp), r->exp.peak, r->exp.peak);
+        r->exp.factor = mul(share_of(1, sum), splat(1 / LIFTED_ONE));
         r->cutoff = mul(sum, splat(ldexp(1, LIFT + VANISHING_EXPONENT)));
         r->dy = zero_where(is_zero(r->counted), is_spread ? r->dy : mul(r->dy, r->peak));
         r->at_label =

@@ -1,9 +1,9 @@
-/* e = e^(z - max z), lifted, and its sum over each row, in two ways.
+/* e = e^(z - max z), lifted, and its sum over each row.
  *
- * The quick way rounds z - max z, which costs as many ULP as the difference is large. The values
- * may be that far off, but gradients may not, and in a long row the error reaches the sum too. The
- * careful way reduces z by itself, and takes off only the doublings in the maximum. What is left of
- * that is a factor near 1 in every e, which a quotient of two of them loses. */
+ * Rounding z - max z would cost as many ULP as it is large, and many like entries would pass that
+ * on to the sum. So z is reduced by itself, and loses only the doublings that the maximum has. The
+ * rest of the maximum stays in every e as a factor near 1, the `peak`, which a quotient takes out.
+ */
 #ifndef FA_ROWS_EXPONENTIALS_H
 #define FA_ROWS_EXPONENTIALS_H
 
@@ -11,8 +11,6 @@
 #include "../../math/log1p.h"
 #include "logits.h"
 
-/* Up to this length, entries far enough down to matter have too little weight in the sum. */
-#define LONGEST_QUICK_ROW 1024
 /* Beyond this, computing the exponentials again costs less than fetching them from memory. */
 #define MOST_BYTES_KEPT (8 << 20)
 /* Further below the maximum than this, a probability rounds to 0. The lesser exponentials go on to
@@ -25,8 +23,8 @@
 typedef struct {
     logit_row z;
     vec largest, shift;
-    vec top, floor, turns, remainder; /* of the careful way, with top = largest - shift */
-    vec gain;                         /* takes the maximum's e to LIFTED_ONE */
+    vec top, floor, turns, remainder; /* top = largest - shift */
+    vec peak;                         /* only the lesser exponentials find it */
     vec sum, ties;
     vec factor; /* turns e into a probability */
 } exp_row;
@@ -38,51 +36,35 @@ INLINE vec reduce_by(vec x, vec doublings) {
     return sub_product(rest, doublings, splat(NATURAL_RATE.step_low));
 }
 
-/* In float32 this is the rough series, which saves two steps. */
-INLINE vec times_growth(vec power, exp_parts e) {
-#if PRECISION == 32 && TABLE_SIZE > 1
-    return mul(power, mul_add(e.r, EXP_SLOPE(ROUGH_SERIES, 1, e.r, 1), splat(1)));
-#else
-    return mul_add(power, e.excess, power);
-#endif
-}
-
-/* Given d, it is 0 where d < floor. */
-INLINE vec exp_of_parts(vec shifted, vec rest, const vec *d, vec floor) {
-    exp_parts e = exp_assemble(LIFT, shifted, sub(shifted, exp_shift(LIFT)), rest, 1);
-#if HAS_SCALING
-    vec leading = lookup_plus(EXP_POWERS, (real_bits)LIFT << MANTISSA_BITS, shifted);
-    vec mantissa = times_growth(leading, e);
-    return times_power_of_two(d ? only_unless_less(*d, floor, mantissa) : mantissa, e.n);
-#else
-    vec whole = times_growth(exp_power(e), e);
-    return d ? only_unless_less(*d, floor, whole) : whole;
-#endif
-}
-
-/* Of d = z - shift. Below the floor it stays as at the floor or, if it `vanishes`, is 0, which
- * keeps the lane out of later products that would underflow.
- *
- * With a table, the maximum lands next to the second entry. Without one it has to land on
- * LIFTED_ONE itself, or share_of might find no factor that takes it to 1. */
-INLINE vec careful_exp(const exp_row *r, vec d, bool vanishes) {
-    vec z = vanishes && HAS_SCALING ? d : at_least(d, r->floor);
+/* With a table, the peak is within half a step of 2^(1 / TABLE_SIZE). Without one it has to be 1,
+ * which takes two more steps, or share_of could not keep its promise. */
+INLINE exp_parts split_logit(const exp_row *r, vec z) {
     vec inverse_step = splat(NATURAL_RATE.inverse_step);
     vec shifted = TABLE_SIZE > 1 ? mul_add(z, inverse_step, r->turns)
                                  : mul_add(sub(z, r->top), inverse_step, exp_shift(LIFT));
     vec rest = reduce_by(z, sub(shifted, r->turns));
     if (TABLE_SIZE == 1) rest = sub(rest, r->remainder);
-    return exp_of_parts(shifted, rest, vanishes ? &d : NULL, r->floor);
+    return exp_assemble(LIFT, shifted, sub(shifted, exp_shift(LIFT)), rest, 1);
 }
 
-INLINE vec quick_exp(const exp_row *r, vec z, double depth) {
-    vec d = at_least(sub(z, r->shift), splat(-depth));
-    vec shifted = mul_add(d, splat(NATURAL_RATE.inverse_step), exp_shift(LIFT));
-    return exp_of_parts(shifted, reduce_by(d, sub(shifted, exp_shift(LIFT))), NULL, d);
+/* Of d = z - shift. Below the floor it stays as at the floor or, if it `vanishes`, is 0, which
+ * keeps the lane out of later products that would underflow. */
+INLINE vec logit_exp(const exp_row *r, vec d, bool vanishes) {
+    exp_parts e = split_logit(r, vanishes && HAS_SCALING ? d : at_least(d, r->floor));
+    exp_factors rough = exp_rough_factors(e);
+    const bool is_rough = PRECISION == 32 && TABLE_SIZE > 1;
+#if HAS_SCALING
+    vec leading = lookup_plus(ROUGH_POWERS, (real_bits)LIFT << MANTISSA_BITS, e.shifted);
+    vec mantissa = is_rough ? mul(leading, rough.growth) : mul_add(leading, e.excess, leading);
+    return times_power_of_two(vanishes ? only_unless_less(d, r->floor, mantissa) : mantissa, e.n);
+#else
+    vec whole = is_rough ? mul(rough.power, rough.growth) : exp_normal(e);
+    return vanishes ? only_unless_less(d, r->floor, whole) : whole;
+#endif
 }
 
-/* whole / sum, for a power of two. If the sum is the maximum's e alone, their product is `whole`.
- */
+/* whole / sum, for a `whole` that is a power of two. Where the sum is just the largest entry's e,
+ * that e times the share is exactly `whole`: a sure winner gets a probability of 1. */
 INLINE vec share_of(double whole, vec sum) {
     vec share = divide(splat(whole), sum);
     if (TABLE_SIZE == 1) return share;
@@ -118,43 +100,28 @@ INLINE outcome apart_from_largest(const exp_row *r, vec z, vec e) {
     return counting(e, only_where(is_lesser, e), is_lesser);
 }
 
-/* The shift is 0 but in rows that are far from zero. */
-#define DEFINE_CAREFUL_PASSES(prefix, d)                                                           \
-    DEFINE_TUNED_PASS(prefix##_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM(sum), PREFETCHES) { \
-        return just(careful_exp(r, d, true));                                                      \
-    }                                                                                              \
-    DEFINE_TUNED_PASS(prefix##_LESSER_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e),                  \
-                      SUM_AND_REST(sum, ties), PREFETCHES) {                                       \
-        return apart_from_largest(r, z, careful_exp(r, d, false));                                 \
+/* The shift is 0 but in rows that are far from zero, which the FAR passes are for. */
+DEFINE_TUNED_PASS(EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM(sum), PREFETCHES) {
+    return just(logit_exp(r, z, false));
+}
+DEFINE_TUNED_PASS(VANISHING_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM(sum), PREFETCHES) {
+    return just(logit_exp(r, z, true));
+}
+DEFINE_TUNED_PASS(FAR_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM(sum), PREFETCHES) {
+    return just(logit_exp(r, sub(z, r->shift), true));
+}
+
+#define DEFINE_LESSER_PASS(name, sink, d)                                                          \
+    DEFINE_TUNED_PASS(name, exp_row, FROM(z), sink, SUM_AND_REST(sum, ties), PREFETCHES) {         \
+        return apart_from_largest(r, z, logit_exp(r, d, false));                                   \
     }
-DEFINE_CAREFUL_PASSES(NEAR, z)
-DEFINE_CAREFUL_PASSES(FAR, sub(z, r->shift))
+DEFINE_LESSER_PASS(LESSER_SUM, NOWHERE, z)
+DEFINE_LESSER_PASS(LESSER_EXPONENTIALS, KEPT_AS(e), z)
+DEFINE_LESSER_PASS(FAR_LESSER_EXPONENTIALS, KEPT_AS(e), sub(z, r->shift))
 
-DEFINE_TUNED_PASS(NEAR_LESSER_SUM, exp_row, FROM(z), NOWHERE, SUM_AND_REST(sum, ties), PREFETCHES) {
-    return apart_from_largest(r, z, careful_exp(r, z, false));
-}
-
-DEFINE_TUNED_PASS(QUICK_EXPONENTIALS, exp_row, FROM(z), KEPT_AS(e), SUM(sum), PREFETCHES) {
-    return just(quick_exp(r, z, DEPTH + 1));
-}
-DEFINE_TUNED_PASS(QUICK_LESSER_EXPONENTIALS, exp_row, FROM(z), NOWHERE, SUM_AND_REST(sum, ties),
-                  PREFETCHES) {
-    return apart_from_largest(r, z, quick_exp(r, z, LESSER_DEPTH));
-}
-
-INLINE bool can_be_quick(const block *b) { return b->plan->length <= LONGEST_QUICK_ROW; }
-
-static void prepare_quick_way(block *b) {
-    EACH_STATE(b, exp_row, r) {
-        r->largest = r->z.maximum;
-        r->shift = at_least(r->z.maximum, splat(-MAX_FINITE));
-        r->gain = splat(1);
-    }
-}
-
-/* Returns whether any row is far from zero. */
-static bool prepare_careful_way(block *b, real depth) {
-    bool is_far = false;
+/* Follows find_maximum. Returns whether any row is far from zero. */
+INLINE bool prepare_rows(block *b, real depth, bool finds_peak) {
+    vec furthest = splat(0);
     EACH_STATE(b, exp_row, r) {
         vec finite = at_least(r->z.maximum, splat(-MAX_FINITE)), rounding = exp_shift(LIFT);
         r->largest = r->z.maximum;
@@ -163,46 +130,33 @@ static bool prepare_careful_way(block *b, real depth) {
         r->floor = sub(r->top, splat(depth));
         vec doublings = sub(mul_add(r->top, splat(NATURAL_RATE.inverse_step), rounding), rounding);
         r->turns = sub(add(rounding, splat(TABLE_SIZE > 1 ? 1.0 / TABLE_SIZE : 0)), doublings);
-        r->remainder = reduce_by(r->top, doublings);
-        is_far |= any(differs(r->shift, splat(0)));
+        if (TABLE_SIZE == 1) r->remainder = reduce_by(r->top, doublings);
+        if (finds_peak)
+            r->peak =
+                TABLE_SIZE == 1 ? splat(1) : mul(logit_exp(r, r->top, true), splat(1 / LIFTED_ONE));
+        furthest = bit_or(furthest, r->shift);
     }
-    return is_far;
-}
-
-/* The same for a form that needs the gain. */
-static bool prepare_lesser_way(block *b) {
-    bool is_far = prepare_careful_way(b, LESSER_DEPTH);
-    EACH_STATE(b, exp_row, r) r->gain = divide(splat(LIFTED_ONE), careful_exp(r, r->top, false));
-    return is_far;
+    return any(differs(furthest, splat(0)));
 }
 
 INLINE void find_maximum(block *b) { sweep(b, &((const logits *)b->context)->largest); }
 
-/* These follow find_maximum, and return the pass that comes next. */
-static const pass *quick_exponentials(block *b) {
-    prepare_quick_way(b);
-    return &QUICK_EXPONENTIALS;
+/* These prepare the rows, and return the pass that comes next. The first is for a form that makes 0
+ * of an e at the floor by itself. */
+static const pass *start_exponentials(block *b) {
+    return prepare_rows(b, DEPTH + 1, false) ? &FAR_EXPONENTIALS : &EXPONENTIALS;
 }
-static const pass *quick_lesser_exponentials(block *b) {
-    prepare_quick_way(b);
-    return &QUICK_LESSER_EXPONENTIALS;
+static const pass *start_vanishing_exponentials(block *b) {
+    return prepare_rows(b, DEPTH, false) ? &FAR_EXPONENTIALS : &VANISHING_EXPONENTIALS;
 }
-static const pass *careful_exponentials(block *b) {
-    return prepare_careful_way(b, DEPTH) ? &FAR_EXPONENTIALS : &NEAR_EXPONENTIALS;
-}
-static const pass *careful_lesser_exponentials(block *b) {
-    if (prepare_lesser_way(b)) return &FAR_LESSER_EXPONENTIALS;
-    return ((const logits *)b->context)->discards_z ? &NEAR_LESSER_EXPONENTIALS : &NEAR_LESSER_SUM;
+static const pass *start_lesser_exponentials(block *b) {
+    if (prepare_rows(b, LESSER_DEPTH, true)) return &FAR_LESSER_EXPONENTIALS;
+    return ((const logits *)b->context)->discards_z ? &LESSER_EXPONENTIALS : &LESSER_SUM;
 }
 
-static void sum_exponentials(block *b, bool quick) {
-    logits *how = b->context;
-    sweep(b, how->exponentials = quick ? quick_exponentials(b) : careful_exponentials(b));
-}
-static void sum_lesser_exponentials(block *b, bool quick) {
-    logits *how = b->context;
-    how->exponentials = quick ? quick_lesser_exponentials(b) : careful_lesser_exponentials(b);
-    sweep(b, how->exponentials);
+INLINE void sum_exponentials(block *b, const pass *exponentials) {
+    ((logits *)b->context)->exponentials = exponentials;
+    sweep(b, exponentials);
 }
 
 /* x, but NaN in a row whose maximum is infinite, which has no answer. */
@@ -210,7 +164,8 @@ INLINE vec if_answered(const exp_row *r, vec x) { return mul_add(r->largest, spl
 
 /* After the lesser exponentials: the sum of e^(z - max z), less one. */
 INLINE vec excess_over_one(const exp_row *r) {
-    return add(unlift(mul(r->sum, r->gain)), sub(r->ties, if_answered(r, splat(1))));
+    return add(unlift(TABLE_SIZE > 1 ? divide(r->sum, r->peak) : r->sum),
+               sub(r->ties, if_answered(r, splat(1))));
 }
 
 /* log(1 + x) for finite x >= 0, with no division. */
@@ -225,11 +180,11 @@ INLINE vec log1p_positive(vec x) {
 
 INLINE vec probability(const exp_row *r, vec e) { return mul(e, r->factor); }
 
-/* The careful way, for a form that then needs only `probability`. */
+/* For a form that then needs only `probability`. */
 static void find_probabilities(block *b) {
     ((logits *)b->context)->discards_z = true;
     find_maximum(b);
-    sum_exponentials(b, false);
+    sum_exponentials(b, start_vanishing_exponentials(b));
     EACH_STATE(b, exp_row, r) r->factor = share_of(1, r->sum);
 }
 

@@ -6,6 +6,13 @@ static void read_scale_and_mask(block *b, logits *how) {
     read_logits(b, how, fetch_x, param_at(b, 0), param_at(b, 1));
 }
 
+/* Whether z is x, and it and the output can be used where they lie. */
+static bool works_in_place(const block *b, const logits *how) {
+    const row_plan *p = b->plan;
+    return !how->largest.open && !p->across && p->routes[0].is_plane &&
+           p->routes[p->output].is_plane;
+}
+
 /* A dropped entry gets its result by itself, unless its row has no answer. */
 INLINE void close_filled(tile *t, plane p, const pass *fill) {
     if (logits_of(t)->drops && logits_of(t)->has_nan_rows) apply(fill, t, p, p, fetch_kept(t));
@@ -41,33 +48,29 @@ static void settle_softmax(block *b) {
 }
 
 #define DEFINE_SOFTMAX_PIPELINE(name, largest)                                                     \
-    DEFINE_PIPELINE(name, largest, quick_exponentials, QUICK_EXPONENTIALS, settle_softmax,         \
-                    PROBABILITIES)
+    DEFINE_PIPELINE(name, largest, start_exponentials, EXPONENTIALS, settle_softmax, PROBABILITIES)
 DEFINE_SOFTMAX_PIPELINE(PLAIN_SOFTMAX, LARGEST_X)
 DEFINE_SOFTMAX_PIPELINE(SCALED_SOFTMAX, SCALED)
 DEFINE_SOFTMAX_PIPELINE(BIASED_SOFTMAX, BIASED)
 DEFINE_SOFTMAX_PIPELINE(MASKED_SOFTMAX, MASKED)
 
 _Static_assert(MOST_BYTES_PIPELINED <= MOST_BYTES_KEPT, "exponentials have to wait in the output");
-DEFINE_PIPELINE(LONG_SOFTMAX, LARGEST_X, careful_exponentials, NEAR_EXPONENTIALS, settle_softmax,
-                PROBABILITIES)
 
 static void softmax(block *b) {
     logits how;
     read_scale_and_mask(b, &how);
     how.discards_z = true;
-    if (can_be_quick(b) && how.scales == ABSENT)
+    b->is_unbuffered = works_in_place(b, &how) && find_waiting_exponentials(&b->tile).data;
+    if (how.scales == ABSENT && (b->is_whole || !how.largest.open))
         run_pipeline(b, how.drops            ? &MASKED_SOFTMAX
                         : how.mask != ABSENT ? &BIASED_SOFTMAX
                         : how.largest.open   ? &SCALED_SOFTMAX
                                              : &PLAIN_SOFTMAX);
-    else if (!how.largest.open)
-        run_pipeline(b, &LONG_SOFTMAX);
     const bool trims = how.drops && how.scales == ABSENT && can_trim(b);
     while (next_block(b)) {
         if (trims) trim_tile(b, fetch_kept(&b->tile));
         find_maximum(b);
-        sum_exponentials(b, can_be_quick(b));
+        sum_exponentials(b, start_exponentials(b));
         settle_softmax(b);
         sweep(b, &PROBABILITIES);
         if (trims) restore_tile(b);
@@ -94,20 +97,17 @@ static void settle_log_softmax(block *b) {
     ((logits *)b->context)->has_nan_rows = has_nan_rows;
 }
 
-DEFINE_PIPELINE(PLAIN_LOG_SOFTMAX, LARGEST_X, quick_lesser_exponentials, QUICK_LESSER_EXPONENTIALS,
-                settle_log_softmax, LOG_PROBABILITIES)
-
-DEFINE_PIPELINE(LONG_LOG_SOFTMAX, LARGEST_X, careful_lesser_exponentials, NEAR_LESSER_SUM,
+DEFINE_PIPELINE(PLAIN_LOG_SOFTMAX, LARGEST_X, start_lesser_exponentials, LESSER_SUM,
                 settle_log_softmax, LOG_PROBABILITIES)
 
 static void log_softmax(block *b) {
     logits how;
     read_scale_and_mask(b, &how);
-    if (!how.largest.open)
-        run_pipeline(b, can_be_quick(b) ? &PLAIN_LOG_SOFTMAX : &LONG_LOG_SOFTMAX);
+    b->is_unbuffered = works_in_place(b, &how);
+    if (!how.largest.open) run_pipeline(b, &PLAIN_LOG_SOFTMAX);
     while (next_block(b)) {
         find_maximum(b);
-        sum_lesser_exponentials(b, can_be_quick(b));
+        sum_exponentials(b, start_lesser_exponentials(b));
         settle_log_softmax(b);
         sweep(b, &LOG_PROBABILITIES);
     }
