@@ -121,12 +121,16 @@ INLINE void load_first_data(const loop_state *s, size_t at, size_t width, vec *f
     EACH_OF(width) first[u] = load(s->operands[0] + at + u * LANES);
 }
 
-/* A NaN counts as near. at_least skips one in its second argument, so it hides no far lane. */
-INLINE bool is_near(const loop_state *s, size_t at, int reach) {
-    vec x[UNROLL], size = splat(reach);
-    load_first_data(s, at, UNROLL, x);
+/* A back end may skip a NaN or count it as far. Either way it hides no far lane. */
+INLINE bool is_near(const vec x[UNROLL], int reach) {
+    vec size = splat(reach);
     EACH_VECTOR size = at_least(size, magnitude(x[u]));
-    return !any(greater(size, splat(reach)));
+    return !any(differs(size, splat(reach)));
+}
+INLINE bool is_near_at(const loop_state *s, size_t at, int reach) {
+    vec x[UNROLL];
+    load_first_data(s, at, UNROLL, x);
+    return is_near(x, reach);
 }
 
 /* The vectors that a loop takes at once meet at most two rows. */
@@ -220,7 +224,7 @@ INLINE void store_outputs(const loop_state *s, size_t at, size_t width,
         do {                                                                                       \
             size_t end = count;                                                                    \
             if ((traits) & NEAR_TRAITS) {                                                          \
-                for (; at < count && is_near(&state, at, (traits) / REACH_UNIT); at += BLOCK)      \
+                for (; at < count && is_near_at(&state, at, (traits) / REACH_UNIT); at += BLOCK)   \
                     name##_vectors(&state, at, UNROLL, true);                                      \
                 end = smaller(count, at + FAR_STRETCH);                                            \
             }                                                                                      \

@@ -47,7 +47,13 @@ INLINE void finish_block(real *out, size_t at, const vec block[UNROLL], uintptr_
 
 #define INPUT(k, input_count) load(in[k < input_count ? k : 0].at + u * LANES)
 
-#define DEFINE_PRIMITIVE(name, input_count, mends, result)                                         \
+INLINE bool sum_is_near(const place *in, int input_count, int reach) {
+    vec sums[UNROLL];
+    EACH_VECTOR sums[u] = add(INPUT(0, input_count), INPUT(1, input_count));
+    return is_near(sums, reach);
+}
+
+#define DEFINE_PRIMITIVE(name, input_count, care, result)                                          \
     INLINE void name##_block(const place *in, vec *block, UNUSED bool careful) {                   \
         EACH_VECTOR {                                                                              \
             UNUSED vec a = INPUT(0, input_count), b = INPUT(1, input_count),                       \
@@ -63,8 +69,10 @@ INLINE void finish_block(real *out, size_t at, const vec block[UNROLL], uintptr_
         UNROLLED for (int k = 0; k < input_count; k++) in[k] = places[step->inputs[k]];            \
         for (size_t at = 0; at < count; at += BLOCK) {                                             \
             vec block[UNROLL];                                                                     \
-            name##_block(in, block, false);                                                        \
-            if (mends && may_hold_nan(block)) name##_block(in, block, true);                       \
+            bool careful = care > 0 && !sum_is_near(in, input_count, care);                        \
+            if (!careful) name##_block(in, block, false);                                          \
+            if (careful || (care == AFTER_NAN && may_hold_nan(block)))                             \
+                name##_block(in, block, true);                                                     \
             finish_block(out, at, block, ahead, streaming);                                        \
             UNROLLED for (int k = 0; k < input_count; k++) in[k].at += in[k].stride;               \
         }                                                                                          \

@@ -30,51 +30,54 @@ INLINE vec weigh(vec slope, vec dy, bool careful) {
 
 INLINE vec signum(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(splat(1), x))); }
 
-/* X(name, number of inputs, whether a block with a NaN is done again with `careful`, result from
- * the inputs a to e).
+enum { NEVER = 0, AFTER_NAN = -1 };
+#define BEYOND(reach) (reach)
+
+/* X(name, number of inputs, when to be `careful`, result from the inputs a to e). It is
+ * careful NEVER, or AFTER_NAN in a first try at the block, or where |a + b| is BEYOND a reach.
  *
  * A row named INNER_OUTER does OUTER(INNER(...), ...) in one pass with the same roundings. Programs
  * use any such row that they find here. */
 #define PRIMITIVES(X)                                                                              \
-    X(copy, 1, false, a)                                                                           \
-    X(add, 2, false, add(a, b))                                                                    \
-    X(subtract, 2, false, sub(a, b))                                                               \
-    X(scale, 2, false, mul(a, b))                                                                  \
-    X(square, 1, false, square(a))                                                                 \
-    X(multiply, 2, true, times(a, b, careful))                                                     \
-    X(divide, 2, false, divide(a, b))                                                              \
-    X(chain, 2, true, chain(a, b, careful))                                                        \
-    X(over, 2, true, over(a, b, careful))                                                          \
-    X(weigh, 2, true, weigh(a, b, careful))                                                        \
-    X(keep_nan, 3, false, keep_nan(b, keep_nan(c, a)))                                             \
-    X(maximum, 2, false, keep_nan(b, at_least(a, b)))                                              \
-    X(minimum, 2, false, keep_nan(b, at_most(a, b)))                                               \
-    X(where_less, 4, false, choose(less(a, b), c, d))                                              \
-    X(where_less_equal, 4, false, choose(less_equal(a, b), c, d))                                  \
-    X(where_equal, 4, false, choose(equal(a, b), c, d))                                            \
-    X(sign, 1, false, signum(a))                                                                   \
-    X(sqrt, 1, false, square_root(a))                                                              \
-    X(expm1, 1, false, exp_minus_one(a))                                                           \
-    X(log, 1, false, logarithm(a))                                                                 \
-    X(log1p, 1, false, log_one_plus(a))                                                            \
-    X(power, 2, false, real_power(a, b))                                                           \
-    X(erf, 1, false, error_function(a))                                                            \
-    X(erf_slope, 1, false, error_function_slope(a))                                                \
-    X(scale_add, 3, false, add(mul(a, b), c))                                                      \
-    X(multiply_add, 3, true, add(times(a, b, careful), c))                                         \
-    X(square_add, 2, false, add(square(a), b))                                                     \
-    X(square_multiply, 2, true, times(square(a), b, careful))                                      \
-    X(square_multiply_add, 3, true, add(times(square(a), b, careful), c))                          \
-    X(square_add_sqrt, 2, false, square_root(add(square(a), b)))                                   \
-    X(square_multiply_add_sqrt, 3, true, square_root(add(times(square(a), b, careful), c)))        \
-    X(add_gelu, 2, false, gelu_value(add(a, b)))                                                   \
-    X(add_gelu_tanh, 2, false, gelu_tanh_value(add(a, b)))                                         \
-    X(chain_add, 3, true, add(chain(a, b, careful), c))                                            \
-    X(chain_chain, 3, true, chain(chain(a, b, careful), c, careful))                               \
-    X(chain_add_weigh, 4, true, weigh(add(chain(a, b, careful), c), d, careful))                   \
-    X(chain_keep_nan, 4, true, keep_nan(c, keep_nan(d, chain(a, b, careful))))                     \
-    X(chain_keep_nan_weigh, 5, true,                                                               \
+    X(copy, 1, NEVER, a)                                                                           \
+    X(add, 2, NEVER, add(a, b))                                                                    \
+    X(subtract, 2, NEVER, sub(a, b))                                                               \
+    X(scale, 2, NEVER, mul(a, b))                                                                  \
+    X(square, 1, NEVER, square(a))                                                                 \
+    X(multiply, 2, AFTER_NAN, times(a, b, careful))                                                \
+    X(divide, 2, NEVER, divide(a, b))                                                              \
+    X(chain, 2, AFTER_NAN, chain(a, b, careful))                                                   \
+    X(over, 2, AFTER_NAN, over(a, b, careful))                                                     \
+    X(weigh, 2, AFTER_NAN, weigh(a, b, careful))                                                   \
+    X(keep_nan, 3, NEVER, keep_nan(b, keep_nan(c, a)))                                             \
+    X(maximum, 2, NEVER, keep_nan(b, at_least(a, b)))                                              \
+    X(minimum, 2, NEVER, keep_nan(b, at_most(a, b)))                                               \
+    X(where_less, 4, NEVER, choose(less(a, b), c, d))                                              \
+    X(where_less_equal, 4, NEVER, choose(less_equal(a, b), c, d))                                  \
+    X(where_equal, 4, NEVER, choose(equal(a, b), c, d))                                            \
+    X(sign, 1, NEVER, signum(a))                                                                   \
+    X(sqrt, 1, NEVER, square_root(a))                                                              \
+    X(expm1, 1, NEVER, exp_minus_one(a))                                                           \
+    X(log, 1, NEVER, logarithm(a))                                                                 \
+    X(log1p, 1, NEVER, log_one_plus(a))                                                            \
+    X(power, 2, NEVER, real_power(a, b))                                                           \
+    X(erf, 1, NEVER, error_function(a))                                                            \
+    X(erf_slope, 1, NEVER, error_function_slope(a))                                                \
+    X(scale_add, 3, NEVER, add(mul(a, b), c))                                                      \
+    X(multiply_add, 3, AFTER_NAN, add(times(a, b, careful), c))                                    \
+    X(square_add, 2, NEVER, add(square(a), b))                                                     \
+    X(square_multiply, 2, AFTER_NAN, times(square(a), b, careful))                                 \
+    X(square_multiply_add, 3, AFTER_NAN, add(times(square(a), b, careful), c))                     \
+    X(square_add_sqrt, 2, NEVER, square_root(add(square(a), b)))                                   \
+    X(square_multiply_add_sqrt, 3, AFTER_NAN, square_root(add(times(square(a), b, careful), c)))   \
+    X(add_gelu, 2, BEYOND(GELU_NEAR), gelu_within(add(a, b), !careful))                            \
+    X(add_gelu_tanh, 2, BEYOND(GELU_TANH_NEAR), gelu_tanh_within(add(a, b), !careful))             \
+    X(chain_add, 3, AFTER_NAN, add(chain(a, b, careful), c))                                       \
+    X(chain_chain, 3, AFTER_NAN, chain(chain(a, b, careful), c, careful))                          \
+    X(chain_add_weigh, 4, AFTER_NAN, weigh(add(chain(a, b, careful), c), d, careful))              \
+    X(chain_keep_nan, 4, AFTER_NAN, keep_nan(c, keep_nan(d, chain(a, b, careful))))                \
+    X(chain_keep_nan_weigh, 5, AFTER_NAN,                                                          \
       weigh(keep_nan(c, keep_nan(d, chain(a, b, careful))), e, careful))                           \
-    X(keep_nan_weigh, 4, true, weigh(keep_nan(b, keep_nan(c, a)), d, careful))
+    X(keep_nan_weigh, 4, AFTER_NAN, weigh(keep_nan(b, keep_nan(c, a)), d, careful))
 
 #endif

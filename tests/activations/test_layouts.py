@@ -242,9 +242,10 @@ def test_extra_memory_is_bounded_by_a_tile(dtype):
         assert peak < x.nbytes / 4, label
 
 
-@pytest.mark.parametrize("f", [fa.gelu, fa.gelu_tanh], ids=str)
-def test_a_far_neighbour_changes_no_bit(f, isa, dtype, rng):
+@pytest.mark.parametrize("formula", ["gelu", "gelu_tanh", "f=gelu(x+x)", "f=gelu_tanh(x+x)"])
+def test_a_far_neighbour_changes_no_bit(formula, isa, dtype, rng):
     """Blocks with no input in the tails take a shorter way. A signalling NaN must hide none."""
+    f = fa.get(formula)
     if dtype in ulp.HALF_DTYPES:
         x = samples.every_value(dtype)
     else:

@@ -31,7 +31,7 @@ typedef struct {
 
 /* Room for a form's state: a struct of vec, with what it has worked out about LANES rows. The
  * length is odd so that the same field of successive states spreads over the cache. */
-#define STATE_FIELDS 23
+#define STATE_FIELDS 25
 typedef struct MAY_ALIAS {
     vec fields[STATE_FIELDS];
 } any_state;

@@ -24,7 +24,7 @@ typedef struct {
     logit_row z;
     vec largest, shift;
     vec top, floor, turns, remainder; /* top = largest - shift */
-    vec peak;                         /* only the lesser exponentials find it */
+    vec peak, gain;                   /* its reciprocal. Only the lesser exponentials find them */
     vec sum, ties;
     vec factor; /* turns e into a probability */
 } exp_row;
@@ -131,9 +131,11 @@ INLINE bool prepare_rows(block *b, real depth, bool finds_peak) {
         vec doublings = sub(mul_add(r->top, splat(NATURAL_RATE.inverse_step), rounding), rounding);
         r->turns = sub(add(rounding, splat(TABLE_SIZE > 1 ? 1.0 / TABLE_SIZE : 0)), doublings);
         if (TABLE_SIZE == 1) r->remainder = reduce_by(r->top, doublings);
-        if (finds_peak)
-            r->peak =
-                TABLE_SIZE == 1 ? splat(1) : mul(logit_exp(r, r->top, true), splat(1 / LIFTED_ONE));
+        if (finds_peak) {
+            vec peak = TABLE_SIZE > 1 ? logit_exp(r, r->top, true) : splat(LIFTED_ONE);
+            r->peak = mul(peak, splat(1 / LIFTED_ONE));
+            r->gain = divide(splat(LIFTED_ONE), peak);
+        }
         furthest = bit_or(furthest, r->shift);
     }
     return any(differs(furthest, splat(0)));
@@ -164,8 +166,7 @@ INLINE vec if_answered(const exp_row *r, vec x) { return mul_add(r->largest, spl
 
 /* After the lesser exponentials: the sum of e^(z - max z), less one. */
 INLINE vec excess_over_one(const exp_row *r) {
-    return add(unlift(TABLE_SIZE > 1 ? divide(r->sum, r->peak) : r->sum),
-               sub(r->ties, if_answered(r, splat(1))));
+    return add(unlift(mul(r->sum, r->gain)), sub(r->ties, if_answered(r, splat(1))));
 }
 
 /* log(1 + x) for finite x >= 0, with no division. */

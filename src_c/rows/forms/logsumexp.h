@@ -10,7 +10,6 @@ typedef struct {
     vec result, sign, dy;
     /* With b: its sum over the largest entries, and that of b e over the others, times shrink. */
     vec leading, lesser, shrink;
-    vec gain;      /* undoes the peak */
     vec unbounded; /* the sum of the terms that are not finite */
 } logsumexp_row;
 
@@ -32,7 +31,7 @@ static bool read_terms(block *b, logits *how) {
 
 /* The largest entries give exactly their b, as the sum may cancel. */
 INLINE vec weighted_term(const logsumexp_row *r, vec z, vec b) {
-    vec e = mul(logit_exp(&r->exp, sub(z, r->exp.shift), true), r->gain);
+    vec e = mul(logit_exp(&r->exp, sub(z, r->exp.shift), true), r->exp.gain);
     return mul(choose(equal(z, r->exp.largest), splat(LIFTED_ONE), e), mul(b, r->shrink));
 }
 
@@ -45,10 +44,7 @@ DEFINE_PASS(WEIGHTED_TERMS, logsumexp_row, FROM(z, b), NOWHERE, TWO_SUMS(leading
 static void sum_weighted_terms(block *b) {
     find_maximum(b);
     prepare_rows(b, LESSER_DEPTH, true);
-    EACH_STATE(b, logsumexp_row, r) {
-        r->shrink = splat(1);
-        r->gain = divide(splat(1), r->exp.peak);
-    }
+    EACH_STATE(b, logsumexp_row, r) r->shrink = splat(1);
     for (bool again = true; again;) {
         sweep(b, &WEIGHTED_TERMS);
         again = false;
