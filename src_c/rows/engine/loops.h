@@ -59,8 +59,9 @@ typedef struct {
     plane inputs[MOST_INPUTS], result;
     vec *totals[MOST_TOTALS];
     size_t totals_step;
-    /* How far from the first input lies memory that later passes will want. */
-    ptrdiff_t ahead[2];
+    /* How far from the first input lies memory that later passes will want, and how much further
+     * with each row. */
+    ptrdiff_t ahead[2], drift[2];
 } binding;
 
 /* Vectors that are computed side by side, and added as a tree. */
@@ -268,7 +269,10 @@ INLINE void start_walk(walk *at, unsigned traits, const binding *on, size_t row,
         at->second = start_of(on->inputs[1], row, across);
     if (traits & READS_THIRD) at->third = start_of(on->inputs[2], row, across);
     if (traits & WRITES) at->result = start_of(on->result, row, across);
-    if (traits & PREFETCHES) at->ahead[0] = on->ahead[0], at->ahead[1] = on->ahead[1];
+    UNROLLED for (int k = 0; k < 2; k++) {
+        if (traits & PREFETCHES)
+            at->ahead[k] = on->ahead[k] + (across ? 0 : (ptrdiff_t)row * on->drift[k]);
+    }
     at->across = across;
     at->count = splat(0);
 }

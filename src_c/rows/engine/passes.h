@@ -42,6 +42,9 @@ static void look_ahead(const tile *t, binding *on) {
     bool has_next = next < p->row_count && (e->across || p->length <= LONGEST_ROW_FETCHED_AHEAD);
     on->ahead[0] = has_next ? distance_to(&p->routes[0], next, e, from) : 0;
     on->ahead[1] = p->output < 0 ? 0 : distance_to(&p->routes[p->output], e->rows.first, e, from);
+    const ptrdiff_t step = on->inputs[0].step * REAL_SIZE;
+    on->drift[0] = has_next ? p->routes[0].rows.strides[0] - step : 0;
+    on->drift[1] = p->output < 0 ? 0 : p->routes[p->output].rows.strides[0] - step;
 }
 
 INLINE void bind_tile(const pass *step, tile *t, binding *on) {
