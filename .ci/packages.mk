@@ -89,7 +89,7 @@ $(PACKAGES:%=package-%): package-%: snapshot $(PLATFORMS)/%/ready
 		$(TOOLS)/python setup.py -q \
 		build --build-lib $(PLATFORMS)/$*/run --build-temp $(PLATFORMS)/$*/objects \
 		build_ext $(if $($*_LIBRARY),--link-objects $(PREFIX)/$($*_LIBRARY))
-	@cd $(SNAPSHOT) && cp -r docs tests pyproject.toml README.md $(PLATFORMS)/$*/run
+	@cd $(SNAPSHOT) && cp -r benchmarks docs tests pyproject.toml README.md $(PLATFORMS)/$*/run
 	@echo "Built the package for $*."
 
 $(foreach name,$(PACKAGES),$(eval $(PLATFORMS)/$(name)/objects/%.o: package-$(name) ;))
