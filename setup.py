@@ -15,6 +15,8 @@ from setuptools.command.build_ext import build_ext
 GNU_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
 # gcc interleaves the unrolled copies of a formula only if it schedules before it allocates.
 GCC_ONLY_FLAGS = ["-fschedule-insns", "-fsched-pressure", "-Wno-psabi"]
+# gcc 9 spills to MMX registers and leaves them in use, which makes the next long double NaN.
+X86_GCC_FLAGS = ["-mno-mmx"]
 # On Win64, gcc spills AVX registers with aligned moves to a stack that it has not aligned.
 MINGW_GCC_FLAGS = ["-Wa,-muse-unaligned-vector-move"]
 # Thread-local variables need libgcc there, and Python does not look for its DLL on the PATH.
@@ -42,9 +44,10 @@ class BuildKernels(build_ext):
         macros = subprocess.run(command, capture_output=True, check=False).stdout
         if b"__GNUC__" not in macros or b"__clang__" in macros:
             return GNU_FLAGS, []
+        flags = GNU_FLAGS + GCC_ONLY_FLAGS + (X86_GCC_FLAGS if b"__x86_64__" in macros else [])
         if b"__MINGW64__" in macros:
-            return GNU_FLAGS + GCC_ONLY_FLAGS + MINGW_GCC_FLAGS, MINGW_LINK_FLAGS
-        return GNU_FLAGS + GCC_ONLY_FLAGS, []
+            return flags + MINGW_GCC_FLAGS, MINGW_LINK_FLAGS
+        return flags, []
 
     def compile_in_parallel(self) -> None:
         self.parallel = min(os.cpu_count() or 1, 8)

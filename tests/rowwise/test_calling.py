@@ -164,3 +164,12 @@ def test_the_last_label_is_checked_before_the_first_row_is_written(isa):
     with pytest.raises(ValueError, match="label 4"):
         loss.with_grad(logits, labels, out=(None, logits))
     assert (logits == 1).all()
+
+
+@pytest.mark.parametrize("form", FORMS, ids=str)
+def test_long_doubles_still_work_after_a_call(form, isa, full_dtype, rng):
+    """They share their registers with MMX, which a compiler may use for spills."""
+    for length in range(5, 140, 8):
+        form(form.sample((3, length), full_dtype, -1, rng))
+        with np.errstate(all="raise"):
+            assert (X.astype(np.longdouble) == X).all()
