@@ -26,6 +26,9 @@ SLOW_INPUTS = """\
 Two kinds of input are slow. Inputs or results among the subnormal numbers (below 1e-38 in float32)
 take several times as long, since CPUs are slow with them. `sin` of numbers beyond a million goes
 through the C library, which accounts for the top of the first range.
+
+float32 `gelu` is quickest on inputs within ±13, and `gelu_tanh` within ±10, as nearly all those
+timed here are. Around an input beyond that, they take up to a quarter longer.
 """
 ADVICE = """\
 ## Getting the most from it
