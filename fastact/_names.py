@@ -109,7 +109,9 @@ def _hint(wrong: str) -> str:
     import difflib
 
     keys = difflib.get_close_matches(wrong, _NAMES)
-    near = [_NAMES[key] for key in keys or _NAMES if keys or (wrong and key.startswith(wrong))]
+    if wrong and not keys:
+        keys = [key for key in _NAMES if key.startswith(wrong)]
+    near = [_NAMES[key] for key in keys]
     return f"Did you mean {' or '.join(near)}?" if near else f"The names are {', '.join(catalog)}."
 
 

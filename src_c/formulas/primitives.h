@@ -28,8 +28,6 @@ INLINE vec weigh(vec slope, vec dy, bool careful) {
     return careful ? zero_where(both(is_nan(y), is_zero(slope)), y) : y;
 }
 
-INLINE vec signum(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(splat(1), x))); }
-
 enum { NEVER = 0, AFTER_NAN = -1 };
 #define BEYOND(reach) (reach)
 

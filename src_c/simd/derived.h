@@ -82,6 +82,8 @@ INLINE vec only_unless_less(vec a, vec b, vec x) { return zero_where(less(a, b),
 /* `result`, but NaN where x is: comparisons alone would lose it. */
 INLINE vec keep_nan(vec x, vec result) { return choose(is_nan(x), x, result); }
 
+INLINE vec signum(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(splat(1), x))); }
+
 /* weight * x, where a zero weight wins over an infinite x. */
 INLINE vec weighted(vec weight, vec x) { return zero_where(is_zero(weight), mul(weight, x)); }
 

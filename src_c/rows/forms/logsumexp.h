@@ -65,8 +65,6 @@ INLINE vec log_of_terms(const logsumexp_row *r) {
     return with_log_limits(magnitude(sum), log_assemble(doublings, f, f));
 }
 
-INLINE vec sign_of(vec x) { return keep_nan(x, zero_where(is_zero(x), copy_sign(splat(1), x))); }
-
 DEFINE_TUNED_PASS(UNBOUNDED_TERMS, logsumexp_row, FROM(z, b), NOWHERE, SUM(unbounded),
                   RARE | KEEPS_INFINITY) {
     vec term = mul(b, choose(is_finite(z), splat(1), z));
@@ -80,7 +78,7 @@ COLD void settle_unbounded_rows(block *b) {
         mask open = is_nan(r->result);
         vec size = choose(is_zero(r->unbounded), splat(-INFINITY), magnitude(r->unbounded));
         r->result = choose(open, size, r->result);
-        r->sign = choose(open, sign_of(r->unbounded), r->sign);
+        r->sign = choose(open, signum(r->unbounded), r->sign);
     }
 }
 
@@ -92,7 +90,7 @@ static void logsumexp(block *b) {
         if (has_b) {
             sum_weighted_terms(b);
             EACH_STATE(b, logsumexp_row, r) {
-                r->sign = sign_of(add(r->leading, r->lesser));
+                r->sign = signum(add(r->leading, r->lesser));
                 r->result = if_answered(&r->exp, add(r->exp.largest, log_of_terms(r)));
                 r->result = keep_nan(r->sign, r->result);
                 has_nan_rows |= any(is_nan(r->result));
